@@ -1,0 +1,1 @@
+"""Groups, episodes, entities, facts, supersedes and reviews, and their rules. No I/O."""

@@ -1,0 +1,32 @@
+"""When two spellings mean the same entity, predicate or type."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from functools import lru_cache
+
+_WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[\s_-]+")
+
+
+def name_key(name: str) -> str:
+    """Entities match on this, and never by fuzziness."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join(folded.split())
+
+
+@lru_cache(maxsize=4096)
+def term(spelling: str) -> str:
+    """The stored form of a predicate or a type: `WorkingAgreement` gives `working_agreement`."""
+    words = _WORD_BREAK.split(unicodedata.normalize("NFKC", spelling))
+    return "_".join(word.casefold() for word in words if word)
+
+
+def term_key(spelling: str) -> str:
+    """Predicates and types match on this, whatever their case and spacing."""
+    return term(spelling).replace("_", "")
+
+
+def digest(*parts: object) -> str:
+    """A SHA-256 of JSON values, in which no two lists of parts run together."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
