@@ -1,0 +1,1 @@
+"""The `graphsvc` command, a user of the HTTP API."""

@@ -1,0 +1,50 @@
+"""The one place where an error becomes a message and an exit code."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from typing import NoReturn
+
+import typer
+
+from graphsvc.cli.terminal import tell
+from graphsvc.client import errors
+from graphsvc.model.errors import Refusal, StartupError
+
+
+class Exit(IntEnum):
+    FAILED = 1
+    INVALID = 2
+    UNAVAILABLE = 3
+    DENIED = 4
+    NOT_FOUND = 5
+    CONFLICT = 6
+
+
+_EXITS: dict[type[Exception], Exit] = {
+    errors.UnavailableError: Exit.UNAVAILABLE,
+    errors.AccessError: Exit.DENIED,
+    errors.NotFoundError: Exit.NOT_FOUND,
+    errors.ConflictError: Exit.CONFLICT,
+    errors.InvalidError: Exit.INVALID,
+    errors.GraphsvcError: Exit.FAILED,
+    Refusal: Exit.INVALID,
+    StartupError: Exit.FAILED,
+}
+
+
+def exit_code(error: Exception) -> Exit:
+    return next(code for kind, code in _EXITS.items() if isinstance(error, kind))
+
+
+def fail(message: str, code: Exit = Exit.INVALID) -> NoReturn:
+    tell(f"Error: {message}")
+    raise typer.Exit(code)
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    try:
+        yield
+    except tuple(_EXITS) as error:
+        fail(str(error), exit_code(error))

@@ -1,0 +1,88 @@
+"""Output. Stored text is only ever text: no markup is read in it, and no escape code gets through."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from graphsvc.model.times import format_time
+
+# Control characters but tab and newline, lone surrogates, and the marks that reorder a line.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def safe(text: str) -> str:
+    """Spell out what a terminal would obey. The spelling is JSON's, so JSON keeps its meaning."""
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
+
+
+def say(text: str) -> None:
+    """A result, on standard output."""
+    print(safe(text))
+
+
+def tell(text: str) -> None:
+    """A remark, warning or error, on standard error."""
+    print(safe(text), file=sys.stderr)
+
+
+def show_json(value: object) -> None:
+    say(json.dumps(value, indent=2, ensure_ascii=False, default=format_time))
+
+
+def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, empty: str = "") -> None:
+    """Print rows under headers, or `empty` if there are none. A column named `id` never wraps."""
+    cells = [[safe(cell(value)) for value in row] for row in rows]
+    if not cells:
+        tell(empty)
+    elif sys.stdout.isatty():
+        _show_wrapped(headers, cells)
+    else:
+        _show_one_line_each(headers, cells)
+
+
+def cell(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case datetime():
+            return f"{value.date()} {value:%H:%M}".removesuffix(" 00:00")
+        case list() | tuple():
+            return ", ".join(map(cell, value))
+        case dict():
+            return ", ".join(f"{name}={cell(item)}" for name, item in value.items())
+    return str(value)
+
+
+def excerpt(text: str, length: int = 200) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= length else f"{line[: length - 1]}…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _show_wrapped(headers: Sequence[str], cells: list[list[str]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for header in headers:
+        table.add_column(Text(safe(header)), overflow="fold", no_wrap=header == "id")
+    for row in cells:
+        table.add_row(*map(Text, row))
+    Console().print(table)
+
+
+def _show_one_line_each(headers: Sequence[str], cells: list[list[str]]) -> None:
+    """For pipes and files, where `grep` needs each row whole."""
+    rows = [[" ".join(text.split()) for text in row] for row in [list(map(safe, headers)), *cells]]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
