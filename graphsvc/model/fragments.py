@@ -43,7 +43,7 @@ _OPENING_CHARACTERS = 1_000
 
 
 def fragment_reason(text: str) -> str | None:
-    """Say why the text is a transcript fragment. Only its opening counts: a claim may quote a conversation."""
+    """Say why the text is a transcript fragment. Only its opening counts: claims may quote a conversation."""
     opening = " ".join(text[:_OPENING_CHARACTERS].casefold().replace("’", "'").replace("*", "").split())
     opening = opening.lstrip("\ufeff-•>#\"'“ ")
     if _NARRATION.match(opening) and not _OUTCOME.search(opening):

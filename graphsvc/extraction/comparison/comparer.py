@@ -1,12 +1,16 @@
 """Weighs the facet, the wording, the facts and the meaning of two claims into one verdict."""
 
+from typing import TYPE_CHECKING
+
 from graphsvc.extraction.comparison.claims import Claim, Verdict
-from graphsvc.extraction.embeddings import Embedder
 from graphsvc.model.thresholds import Thresholds
+
+if TYPE_CHECKING:
+    from graphsvc.extraction.embeddings import Embedder
 
 
 class Comparer:
-    def __init__(self, embedder: Embedder) -> None:
+    def __init__(self, embedder: "Embedder") -> None:
         self._embedder = embedder
 
     def compare(self, new: Claim, old: Claim, similarity: float, thresholds: Thresholds) -> Verdict | None:
