@@ -1,15 +1,22 @@
-"""From notes to statements."""
+"""From notes to statements: split into sentences, parse them in batches, then read each note."""
 
-import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from spacy.language import Language
-from spacy.tokens import Span, Token
 
-from graphsvc.model import limits
+from graphsvc.extraction.local.layout import passages
+from graphsvc.extraction.local.lexicon import Lexicon
+from graphsvc.extraction.local.reader import Reader, Sentence
+from graphsvc.extraction.local.syntax import Syntax
+from graphsvc.extraction.local.tokens import Kind, Token, sentences
+from graphsvc.model.times import in_utc
 from graphsvc.model.writes import Statement
+
+# Anything longer is a log or a dump, and its parse would be noise.
+_SENTENCE_TOKENS = 120
+_CONTEXT_SENTENCES = 12
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,7 @@ class Note:
     date: datetime
     author: str
     context: Sequence[str] = ()
+    """Earlier episodes, oldest first. They resolve pronouns and yield no facts."""
 
 
 @dataclass(frozen=True)
@@ -27,36 +35,50 @@ class Reading:
 
 
 class LocalExtractor:
+    """Safe to call from several threads."""
+
     def __init__(self, parser: Language) -> None:
-        self._parser = parser
-        self._lock = threading.Lock()
+        self._lexicon = Lexicon(parser)
+        self._syntax = Syntax(parser, self._lexicon)
 
     def extract(
         self, text: str, *, date: datetime, author: str, context: Sequence[str] = ()
     ) -> list[Statement]:
-        readings = self.read(text, date=date, author=author, context=context)
-        return [found for reading in readings for found in reading.statements][: limits.FACTS_PER_EPISODE]
+        return self.extract_many([Note(text, date, author, context)])[0]
 
     def extract_many(self, notes: Sequence[Note]) -> list[list[Statement]]:
-        return [self.extract(note.text, date=note.date, author=note.author) for note in notes]
+        return [
+            [statement for reading in readings for statement in reading.statements]
+            for readings in self._read_many(notes)
+        ]
 
     def read(self, text: str, *, date: datetime, author: str, context: Sequence[str] = ()) -> list[Reading]:
-        with self._lock:
-            return [Reading(span.text, list(_statements(span))) for span in self._parser(text).sents]
+        """Every sentence outside code blocks, with what it yielded."""
+        return next(self._read_many([Note(text, date, author, context)]))
 
+    def _read_many(self, notes: Sequence[Note]) -> Iterator[list[Reading]]:
+        split = [(self._context(note), self._sentences(note.text)) for note in notes]
+        trees = self._syntax.parse([self._parsable(each) for context, own in split for each in context + own])
+        for note, (context, own) in zip(notes, split, strict=True):
+            reader = Reader(in_utc(note.date), note.author)
+            reader.skim([(sentence, next(trees)) for sentence in context])
+            yield [Reading(sentence.text, reader.read(sentence, next(trees))) for sentence in own]
 
-def _name(noun: Token) -> str:
-    parts = [word.text for word in noun.lefts if word.dep_ == "compound"]
-    return " ".join([*parts, noun.text])[: limits.NAME_CHARACTERS]
+    def _context(self, note: Note) -> list[Sentence]:
+        recent: list[Sentence] = []
+        for text in reversed(note.context):
+            if len(recent) < _CONTEXT_SENTENCES:
+                recent = self._sentences(text) + recent
+        return recent[-_CONTEXT_SENTENCES:]
 
+    def _sentences(self, text: str) -> list[Sentence]:
+        return [
+            Sentence(passage, tokens)
+            for passage in passages(text)
+            for tokens in sentences(passage.text, self._lexicon)
+        ]
 
-def _statements(sentence: Span) -> Iterator[Statement]:
-    for subject in (word for word in sentence if word.dep_ == "nsubj" and word.head.is_alpha):
-        verb = subject.head
-        for word in sentence:
-            direct = word.dep_ in ("dobj", "attr") and word.head == verb
-            if (direct or (word.dep_ == "pobj" and word.head.head == verb)) and not word.is_space:
-                predicate = verb.text if direct else f"{verb.text} {word.head.text}"
-                yield Statement(
-                    subject=_name(subject), predicate=predicate, object=_name(word), fact=sentence.text
-                )
+    def _parsable(self, sentence: Sentence) -> list[Token]:
+        plain_words = [token.lower for token in sentence.tokens if token.kind is Kind.WORD]
+        readable = len(sentence.tokens) <= _SENTENCE_TOKENS and self._lexicon.is_english(plain_words)
+        return sentence.tokens if readable else []

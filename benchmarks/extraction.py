@@ -1,0 +1,69 @@
+"""Pair F1 of the local extractor on triples.jsonl: `python -m benchmarks.extraction DATA`."""
+
+import argparse
+import json
+import re
+import unicodedata
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from graphsvc.extraction.local import LocalExtractor, Note
+from graphsvc.extraction.parser import load_parser
+from graphsvc.settings import Settings
+
+Pair = tuple[str, str]
+Row = tuple[list[Pair], list[Pair]]
+
+_DATE = datetime(2024, 1, 1, tzinfo=UTC)
+
+
+def name_words(name: str) -> set[str]:
+    letters = unicodedata.normalize("NFKD", re.sub(r"\([^)]*\)", " ", name.lower()))
+    unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return set(re.findall(r"[^\W_]+", unaccented)) - {"the", "of", "a"}
+
+
+def names_match(first: str, second: str) -> bool:
+    ours, theirs = name_words(first), name_words(second)
+    return bool(ours) and len(ours & theirs) / len(ours | theirs) >= 0.5
+
+
+def pairs_match(found: Pair, gold: Pair) -> bool:
+    return any(all(map(names_match, found, ends)) for ends in (gold, gold[::-1]))
+
+
+def score(rows: Sequence[Row]) -> dict[str, float]:
+    """Each row holds the pairs found in one text, then its gold pairs."""
+    right = [any(pairs_match(pair, other) for other in gold) for found, gold in rows for pair in found]
+    recalled = [any(pairs_match(pair, other) for pair in found) for found, gold in rows for other in gold]
+    precision, recall = sum(right) / max(len(right), 1), sum(recalled) / max(len(recalled), 1)
+    f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+    return {"precision": round(precision, 3), "recall": round(recall, 3), "f1": round(f1, 3)}
+
+
+def measure(data_folder: Path) -> dict[str, object]:
+    """Score all rows, and apart the even ones (that the rules were developed on) and the odd ones."""
+    lines = (Path(data_folder) / "triples.jsonl").read_text(encoding="utf-8-sig").split("\n")
+    examples = [json.loads(line) for line in lines if line.strip()]
+    settings = Settings()
+    extractor = LocalExtractor(load_parser(settings.parser_model, settings.cache_dir))
+    extracted = extractor.extract_many([Note(example["text"], _DATE, "author") for example in examples])
+    rows = [
+        ([(fact.subject, fact.object) for fact in facts], [(gold[0], gold[2]) for gold in example["triples"]])
+        for facts, example in zip(extracted, examples, strict=True)
+    ]
+    return {**score(rows), "texts": len(rows), "even_rows": score(rows[::2]), "odd_rows": score(rows[1::2])}
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("data", type=Path, help="the folder that holds triples.jsonl")
+    folder = arguments.parse_args().data
+    if not (folder / "triples.jsonl").is_file():
+        arguments.error(f"{folder} has no triples.jsonl")
+    print(json.dumps(measure(folder), indent=2))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+"""What is known of English words, from the dictionary that ships in the parser."""
+
+from collections.abc import Sequence
+
+from spacy.language import Language
+
+
+def words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+AUXILIARIES = words(
+    "am is are was were be been being has have had do does did will would shall should can cannot could may "
+    "might must 's 're 'm 've 'll 'd ca wo"
+)
+DETERMINERS = words(
+    "a an the this that these those my our your his her its their all each every some any no both"
+)
+PREPOSITIONS = words(
+    "about above across after against along among around as at before behind below between by despite during "
+    "for from in inside into like near of off on onto out outside over per since through to under until up via "
+    "with within without"
+)
+FUNCTION_WORDS = (
+    AUXILIARIES
+    | DETERMINERS
+    | PREPOSITIONS
+    | words(
+        "i me we us you he him she it they them there here who whom whose which what when where why how and or "
+        "but nor so if unless because although though while whether not n't never neither either also then now "
+        "still just only always often once later maybe perhaps however instead yes yeah ok okay oh wow hey hi "
+        "hello thanks please well one another other many most several such everyone everything nobody nothing "
+        "someone something let"
+    )
+)
+# The commonest words of the languages that share English's alphabet.
+_FOREIGN = words(
+    "le les des du une et est dans sur avec pour il elle el los las una es en con por para que y se de la "
+    "der das ein eine und ist im mit von auf für nicht bei zu di che è della da em um uma não é het een van op "
+    "niet och är på og er jest się"
+)
+_ENDINGS = [
+    ("s", ""),
+    ("ies", "y"),
+    ("es", ""),
+    ("ed", "e"),
+    ("ied", "y"),
+    ("ed", ""),
+    ("ing", "e"),
+    ("ing", ""),
+]
+
+
+class Lexicon:
+    def __init__(self, parser: Language) -> None:
+        tables = parser.get_pipe("lemmatizer").lookups  # type: ignore[attr-defined]
+        index = tables.get_table("lemma_index")
+        self._verbs = frozenset(index["verb"])
+        self._adverbs = frozenset(index["adv"]).difference(index["noun"])
+        self._words = self._verbs.union(index["noun"], index["adj"], index["adv"])
+        self._irregular: dict[str, list[str]] = tables.get_table("lemma_exc")["verb"]
+
+    def infinitive(self, word: str) -> str | None:
+        """`None` unless the lower-case word is a form of a known verb."""
+        if word in self._irregular:
+            return self._irregular[word][0]
+        return next((stem for stem in _stems(word) if stem in self._verbs), None)
+
+    def is_finite_verb(self, word: str) -> bool:
+        """Whether it has the form of a verb that follows a singular subject."""
+        inflected = self.infinitive(word) not in (None, word) and not word.endswith("ing")
+        return word in AUXILIARIES or inflected
+
+    def is_adverb(self, word: str) -> bool:
+        return word in self._adverbs
+
+    def is_english(self, plain_words: Sequence[str]) -> bool:
+        """Judge a sentence by its lower-case words, as names belong to no language."""
+        foreign = sum(word in _FOREIGN for word in plain_words)
+        if foreign and foreign >= sum(word in FUNCTION_WORDS for word in plain_words):
+            return False
+        return 3 * sum(map(self._knows, plain_words)) >= len(plain_words)
+
+    def _knows(self, word: str) -> bool:
+        return word in FUNCTION_WORDS or word in self._irregular or not self._words.isdisjoint(_stems(word))
+
+
+def _stems(word: str) -> list[str]:
+    stems = [word.removesuffix(ending) + base for ending, base in _ENDINGS if word.endswith(ending)]
+    doubled = [stem[:-1] for stem in stems if stem[-1:] == stem[-2:-1]]
+    return [*stems, word, *doubled]

@@ -1,0 +1,98 @@
+"""The shape of a noun phrase: its name, its owner, and the phrases listed with it."""
+
+from collections.abc import Iterator
+
+from graphsvc.extraction.local.lexicon import FUNCTION_WORDS, words
+from graphsvc.extraction.local.syntax import Word
+from graphsvc.extraction.local.tokens import Kind
+
+_MODIFIERS = ("compound", "amod", "nummod", "nmod", "quantmod", "npadvmod")
+_EMPTY_MODIFIERS = words("current former previous same other own new old many several few more main only")
+# "The city of Oslo" is Oslo.
+_NAMED_BY_OF = words("city town village state country county province region island nation district genre")
+
+
+def is_noun(word: Word) -> bool:
+    if word.token.kind is Kind.WORD:
+        gerund = word.tag == "VBG" and word.dep in ("pobj", "dobj", "nsubj")
+        adjective = word.tag == "JJ" and word.dep in ("pobj", "dobj", "nsubj", "nsubjpass")
+        return (word.tag.startswith("NN") or gerund or adjective) and word.lower not in FUNCTION_WORDS
+    return word.token.kind is not Kind.MARK
+
+
+def is_common(word: Word) -> bool:
+    """A noun that describes a thing, where a name or a quantity identifies one."""
+    return word.token.kind is Kind.WORD and is_noun(word) and not word.all("nummod")
+
+
+def is_indefinite(noun: Word) -> bool:
+    return (
+        is_common(noun) and not noun.has("the", "this", "that", "these", "those") and not noun.first("poss")
+    )
+
+
+def modifiers(noun: Word) -> list[Word]:
+    """The unbroken run of words before the noun that narrow it down."""
+    run: list[Word] = []
+    for word in reversed(noun.sentence[: noun.place]):
+        narrows = word.dep in _MODIFIERS and noun in word.ancestry() and word.token.kind is not Kind.MARK
+        if not narrows or word.lower in _EMPTY_MODIFIERS:
+            break
+        run.insert(0, word)
+    return run
+
+
+def spelling(noun: Word) -> str:
+    before = modifiers(noun)
+    if noun.is_name:
+        before = [word for word in before if word.token.kind is Kind.NUMBER]
+    following = noun.sentence[noun.place + 1 : noun.place + 2]
+    number = [word for word in following if word.token.kind is Kind.NUMBER and word.head is noun]
+    return " ".join(word.token.text for word in [*before, noun, *number])
+
+
+def description(noun: Word) -> str:
+    """The noun and its compounds, as a predicate: "runway length"."""
+    before = [word for word in modifiers(noun) if word.token.kind is Kind.WORD and "-" not in word.lower]
+    return " ".join(word.lower for word in [*before[-2:], noun])
+
+
+def listed(first: Word) -> Iterator[Word]:
+    """The phrase and those joined to it: "Redis, Kafka and S3"."""
+    yield first
+    for child in first.children:
+        runs_on = child.dep == "appos" and first.is_name and child.is_name and _ends_in_and(child)
+        if (child.dep == "conj" and not child.verb) or runs_on:
+            yield from listed(child)
+
+
+def _ends_in_and(word: Word) -> bool:
+    return bool(word.all("cc", "conj"))
+
+
+def prepositions(word: Word) -> Iterator[tuple[str, Word]]:
+    """Each preposition that hangs on the word, with its object."""
+    for first in word.all("prep", "agent", "dative"):
+        for preposition in [first, *first.all("conj", "prep")]:
+            if preposition.lower == "of" and preposition.previous in ("instead", "because"):
+                continue
+            if not preposition.verb:
+                yield from ((preposition.lower, noun) for noun in preposition.all("pobj"))
+
+
+def object_of(word: Word, *spellings: str) -> Word | None:
+    return next((noun for preposition, noun in prepositions(word) if preposition in spellings), None)
+
+
+def name_given_to(noun: Word) -> Word | None:
+    """The name in "our database, Postgres", "a tool called jq" and "the city of Oslo"."""
+    if not is_common(noun):
+        return None
+    candidates = noun.all("appos")
+    for clause in noun.all("acl"):
+        if clause.verb in ("call", "name"):
+            candidates += clause.all("oprd", "dobj")
+    if noun.lower in _NAMED_BY_OF and noun.has("the") and (named := object_of(noun, "of")):
+        if not any(word.is_name or word.lower == "capital" for word in modifiers(noun)):
+            candidates.append(named)
+    return next((word for word in candidates if word.token.kind is not Kind.WORD and is_noun(word)), None)

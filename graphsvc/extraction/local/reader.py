@@ -1,0 +1,122 @@
+"""From one note's parsed sentences to its statements."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from graphsvc.extraction.local import entity_types, phrases
+from graphsvc.extraction.local.claims import Claim
+from graphsvc.extraction.local.dates import Period
+from graphsvc.extraction.local.layout import Passage
+from graphsvc.extraction.local.nouns import noun_claims
+from graphsvc.extraction.local.referents import Referents
+from graphsvc.extraction.local.stance import asserts_anything, stance_of
+from graphsvc.extraction.local.syntax import Word
+from graphsvc.extraction.local.tokens import Kind, Token
+from graphsvc.extraction.local.verbs import verb_claims
+from graphsvc.model import limits
+from graphsvc.model.names import name_key, term
+from graphsvc.model.writes import Statement
+
+_FACT_CHARACTERS = 500
+_FIELD_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Sentence:
+    passage: Passage
+    tokens: list[Token]
+
+    @property
+    def text(self) -> str:
+        """As written, with the speaker or field that it came under."""
+        written = self.passage.text[self.tokens[0].start : self.tokens[-1].end]
+        return f"{self.passage.label}: {written}" if self.passage.label else written
+
+
+class Reader:
+    def __init__(self, date: datetime, author: str) -> None:
+        self._date = date
+        self._author = author
+        self._referents = Referents()
+        self._stated: set[tuple[object, ...]] = set()
+
+    def skim(self, context: list[tuple[Sentence, list[Word]]]) -> None:
+        """Learn who and what pronouns may point back to."""
+        for sentence, tree in context:
+            self._claims(sentence, tree)
+        self._referents.leave_context()
+
+    def read(self, sentence: Sentence, tree: list[Word]) -> list[Statement]:
+        statements = []
+        for claim in self._claims(sentence, tree):
+            if len(self._stated) == limits.FACTS_PER_EPISODE:
+                break
+            statement = self._statement(claim, sentence)
+            if statement and (identity := _identity(statement)) not in self._stated:
+                self._stated.add(identity)
+                statements.append(statement)
+        return statements
+
+    def _claims(self, sentence: Sentence, tree: list[Word]) -> list[Claim]:
+        referents, passage = self._referents, sentence.passage
+        referents.speaker = referents.named(passage.label or self._author)
+        referents.topic = referents.named(passage.topic) if passage.topic else None
+        referents.enter(tree)
+        if not passage.asserts or not asserts_anything(tree):
+            return []
+        claims = list(self._clauses(tree) if any(word.verb for word in tree) else self._field(passage, tree))
+        for claim in claims:
+            _learn_types(claim)
+        return claims
+
+    def _clauses(self, tree: list[Word]) -> Iterator[Claim]:
+        for word in tree:
+            yield from verb_claims(word, self._referents) if word.verb else noun_claims(word, self._referents)
+
+    def _field(self, passage: Passage, tree: list[Word]) -> Iterator[Claim]:
+        """ "Owner: Mia Chen" under a heading, or a table's cell."""
+        value = [word for word in tree if word.token.kind is not Kind.MARK]
+        if passage.label and len(value) <= _FIELD_WORDS and tree[-1].lower != "!":
+            root = next(word for word in tree if word.head is word)
+            for word in phrases.listed(root):
+                yield Claim(self._referents.topic, passage.label, self._referents.of(word))
+
+    def _statement(self, claim: Claim, sentence: Sentence) -> Statement | None:
+        subject, target = claim.subject, claim.object
+        if not subject or not target or name_key(subject.name) == name_key(target.name):
+            return None
+        parts = (subject.name.strip(), term(claim.predicate), target.name.strip())
+        if not all(0 < len(part) <= limits.NAME_CHARACTERS for part in parts):
+            return None
+        denies, period = claim.denies, Period(end=self._date if claim.ends else None)
+        if claim.verb:
+            stance = stance_of(claim.verb, ends=claim.ends)
+            if stance is None:
+                return None
+            denies, period = denies or stance.denies, stance.period(self._date)
+        return Statement(
+            subject=subject.name,
+            predicate=claim.predicate,
+            object=target.name,
+            valid_at=period.start,
+            invalid_at=period.end,
+            weight=-1 if denies else 1,
+            fact=sentence.text[:_FACT_CHARACTERS],
+            subject_type=subject.type,
+            object_type=target.type,
+        )
+
+
+def _learn_types(claim: Claim) -> None:
+    if claim.subject and claim.object:
+        subject_type, object_type = entity_types.of_ends(
+            claim.subject.name, claim.predicate, claim.object.name
+        )
+        claim.subject.type = claim.subject.type or subject_type
+        claim.object.type = claim.object.type or object_type
+
+
+def _identity(statement: Statement) -> tuple[object, ...]:
+    ends = name_key(statement.subject), name_key(statement.object)
+    return *ends, statement.predicate, statement.weight, statement.valid_at, statement.invalid_at
