@@ -1,0 +1,35 @@
+# Needs only Python 3.11 or later. Examples: make run ARGS="--port 8080", make test PYTHON=python3.12
+BIN := .venv/bin
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; do \
+	$$name $(IS_RECENT) 2>/dev/null && { echo $$name; exit; }; done; echo python3)
+
+.PHONY: run test lint
+
+run: .venv/installed
+	exec $(BIN)/graphsvc serve --demo $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	@echo "Installing graphsvc into .venv; the first time takes a few minutes."
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	@echo "Installing graphsvc and its test tools into .venv; the first time takes a few minutes."
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/installed
+
+$(BIN)/pip:
+	@$(PYTHON) $(IS_RECENT) 2>/dev/null || { \
+		echo "graphsvc needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) --version 2>/dev/null || echo missing or too old)."; \
+		echo "Install a newer one, or name it: make PYTHON=/path/to/python3.11"; exit 1; } >&2
+	$(PYTHON) -m venv .venv
