@@ -77,7 +77,7 @@ def _download_all(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None
 
 
 def _repository(mirror: str | None) -> httpx.Client:
-    from jgo import MAVEN_CENTRAL_URL
+    from jgo.constants import MAVEN_CENTRAL_URL
 
     try:
         return httpx.Client(

@@ -16,6 +16,8 @@ WEIGHTS = "onnx/model_quantized.onnx"
 TOKENIZER = "tokenizer.json"
 # The limit on all-MiniLM-L6-v2's model card. Its tokenizer.json says 128, and its positions end at 512.
 MAX_TOKENS = 256
+# Faster than smaller or much larger batches. int8 scales are set per batch, so a text's vector varies with
+# its neighbours: its cosine with the same text embedded alone is about 0.99.
 BATCH_TOKENS = 512
 TOKENIZED_AT_ONCE = 1024
 
@@ -114,12 +116,16 @@ def _find_file(model: str, name: str) -> Path:
 
 def _hub_file(model: str, name: str) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Read on import.
-    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+    import huggingface_hub as hub
+    from huggingface_hub.errors import HFValidationError
 
     try:
-        cached = try_to_load_from_cache(model, name)
-        return Path(cached if isinstance(cached, str) else hf_hub_download(model, name))
-    except errors.HFValidationError as error:
+        if isinstance(cached := hub.try_to_load_from_cache(model, name), str):
+            return Path(cached)
+        # With no network this fails at once, where the download would retry for half a minute.
+        hub.get_hf_file_metadata(hub.hf_hub_url(model, name))
+        return Path(hub.hf_hub_download(model, name))
+    except HFValidationError as error:
         raise StartupError(
             f"GRAPHSVC_EMBEDDING_MODEL is {model}, which is neither a folder nor a Hugging Face model id."
         ) from error
