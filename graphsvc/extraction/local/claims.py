@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from graphsvc.extraction.local.referents import Entity
-from graphsvc.extraction.local.syntax import Word
+from graphsvc.extraction.local.tree import Word
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,8 @@
 
 import re
 
-from graphsvc.extraction.local.lexicon import words
+from graphsvc.extraction.local.lexicon import ROLES, words
 
-ROLES = words(
-    "owner leader lead manager director president minister mayor governor chair chairman chief head ceo cto cfo "
-    "founder author maintainer engineer developer designer analyst architect scientist teacher doctor nurse "
-    "coach player musician singer writer artist colleague boss friend partner wife husband mother father mom dad "
-    "sister brother son daughter"
-)
 _NOUNS = {
     "person": ROLES,
     "organization": words(

@@ -8,6 +8,7 @@ from spacy.language import Language
 
 from graphsvc.extraction.local.layout import passages
 from graphsvc.extraction.local.lexicon import Lexicon
+from graphsvc.extraction.local.names import with_whole_names
 from graphsvc.extraction.local.reader import Reader, Sentence
 from graphsvc.extraction.local.syntax import Syntax
 from graphsvc.extraction.local.tokens import Kind, Token, sentences
@@ -72,13 +73,11 @@ class LocalExtractor:
         return recent[-_CONTEXT_SENTENCES:]
 
     def _sentences(self, text: str) -> list[Sentence]:
-        return [
-            Sentence(passage, tokens)
-            for passage in passages(text)
-            for tokens in sentences(passage.text, self._lexicon)
-        ]
+        return [Sentence(passage, tokens) for passage in passages(text) for tokens in sentences(passage.text)]
 
     def _parsable(self, sentence: Sentence) -> list[Token]:
-        plain_words = [token.lower for token in sentence.tokens if token.kind is Kind.WORD]
-        readable = len(sentence.tokens) <= _SENTENCE_TOKENS and self._lexicon.is_english(plain_words)
-        return sentence.tokens if readable else []
+        if len(sentence.tokens) > _SENTENCE_TOKENS:
+            return []
+        tokens = with_whole_names(sentence.tokens, sentence.passage.text, self._lexicon)
+        plain_words = [token.lower for token in tokens if token.kind is Kind.WORD]
+        return tokens if self._lexicon.is_english(plain_words) else []

@@ -21,6 +21,16 @@ PREPOSITIONS = words(
     "for from in inside into like near of off on onto out outside over per since through to under until up via "
     "with within without"
 )
+RELATIVES = words("who whom whose which that where")
+STARTING_VERBS = words("start begin decide agree choose opt continue keep manage go get")
+STOPPING_VERBS = words("stop cease quit")
+ASPECT_VERBS = STARTING_VERBS | STOPPING_VERBS
+ROLES = words(
+    "owner leader lead manager director president minister mayor governor chair chairman chief head ceo cto cfo vp "
+    "founder author maintainer engineer developer designer analyst architect scientist teacher doctor nurse "
+    "coach player musician singer writer artist colleague boss friend partner wife husband mother father mom dad "
+    "sister brother son daughter"
+)
 FUNCTION_WORDS = (
     AUXILIARIES
     | DETERMINERS
@@ -30,7 +40,7 @@ FUNCTION_WORDS = (
         "but nor so if unless because although though while whether not n't never neither either also then now "
         "still just only always often once later maybe perhaps however instead yes yeah ok okay oh wow hey hi "
         "hello thanks please well one another other many most several such everyone everything nobody nothing "
-        "someone something let"
+        "someone something let anything anyone anymore itself myself himself herself themselves than whereas else"
     )
 )
 # The commonest words of the languages that share English's alphabet.
@@ -39,6 +49,7 @@ _FOREIGN = words(
     "der das ein eine und ist im mit von auf für nicht bei zu di che è della da em um uma não é het een van op "
     "niet och är på og er jest się"
 )
+_NEWER_VERBS = words("proxy dockerize containerize deduplicate refactor onboard backfill rebase shard")
 _ENDINGS = [
     ("s", ""),
     ("ies", "y"),
@@ -55,7 +66,7 @@ class Lexicon:
     def __init__(self, parser: Language) -> None:
         tables = parser.get_pipe("lemmatizer").lookups  # type: ignore[attr-defined]
         index = tables.get_table("lemma_index")
-        self._verbs = frozenset(index["verb"])
+        self._verbs = _NEWER_VERBS.union(index["verb"])
         self._adverbs = frozenset(index["adv"]).difference(index["noun"])
         self._words = self._verbs.union(index["noun"], index["adj"], index["adv"])
         self._irregular: dict[str, list[str]] = tables.get_table("lemma_exc")["verb"]
@@ -79,9 +90,9 @@ class Lexicon:
         foreign = sum(word in _FOREIGN for word in plain_words)
         if foreign and foreign >= sum(word in FUNCTION_WORDS for word in plain_words):
             return False
-        return 3 * sum(map(self._knows, plain_words)) >= len(plain_words)
+        return 3 * sum(map(self.knows, plain_words)) >= len(plain_words)
 
-    def _knows(self, word: str) -> bool:
+    def knows(self, word: str) -> bool:
         return word in FUNCTION_WORDS or word in self._irregular or not self._words.isdisjoint(_stems(word))
 
 

@@ -4,25 +4,37 @@ from collections.abc import Iterator
 
 from graphsvc.extraction.local import entity_types, phrases
 from graphsvc.extraction.local.claims import Claim
-from graphsvc.extraction.local.lexicon import words
+from graphsvc.extraction.local.lexicon import ROLES, words
 from graphsvc.extraction.local.referents import Entity, Referents
 from graphsvc.extraction.local.stance import is_excluded
-from graphsvc.extraction.local.syntax import Word
 from graphsvc.extraction.local.tokens import Kind
+from graphsvc.extraction.local.tree import Word
 
-_PROPERTIES = entity_types.ROLES | words("port version url address host timeout region")
+_PROPERTIES = ROLES | words("port version url address host timeout region")
 _SYNONYMS = {"leader": "led_by", "lead": "led_by", "head": "led_by"}
-_PLACE_PREPOSITIONS = ("in", "at", "from", "near")
+_LOCATING = {"in": "located_in", "at": "is_at", "near": "is_near", "from": "from", "of": "belongs_to"}
 
 
 def noun_claims(noun: Word, referents: Referents) -> Iterator[Claim]:
-    if noun.is_name:
-        yield from _around_a_name(noun, referents)
-    elif name := phrases.name_given_to(noun):
+    if noun.dep == "compound" or not phrases.is_noun(noun):
+        return
+    if name := phrases.name_given_to(noun):
         for each in phrases.listed(name):
             _learn_type(referents.of(each), noun)
-            if name.dep != "pobj":
+            if name.dep != "pobj" and not phrases.holds_a_name(noun):
                 yield from _attribute(noun, referents.of(each), None, referents)
+    elif phrases.holds_a_name(noun):
+        yield from _around_a_name(noun, referents)
+
+
+def possession(owner: Entity | None, noun: Word, verb: Word | None, referents: Referents) -> Iterator[Claim]:
+    """What one has, where it comes with a value: "a timeout of 30s", "3 replicas"."""
+    count = noun.first("nummod")
+    if count and count.token.kind is Kind.NUMBER and noun.tag == "NNS":
+        yield Claim(owner, phrases.description(noun), Entity(phrases.spelling(count), is_named=False), verb)
+    elif phrases.is_common(noun) and (value := phrases.object_of(noun, "of") or phrases.name_given_to(noun)):
+        for each in phrases.listed(value):
+            yield Claim(owner, phrases.description(noun), referents.of(each), verb)
 
 
 def equation(left: Word, right: Word, verb: Word, referents: Referents) -> Iterator[Claim]:
@@ -30,31 +42,38 @@ def equation(left: Word, right: Word, verb: Word, referents: Referents) -> Itera
     left = _one_of(left)
     right = _one_of(right)
     subject, value = referents.of(left), referents.of(right)
-    if phrases.is_common(left) and not phrases.name_given_to(left):
-        if claims := list(_attribute(left, value, verb, referents)):
-            yield from claims
-            return
-    if phrases.is_common(right) and not phrases.name_given_to(right):
+    is_attribute = _describes(left) and not (
+        _describes(right) and right.has("a", "an") and phrases.holds_a_name(left)
+    )
+    if is_attribute and (claims := list(_attribute(left, value, verb, referents))):
+        yield from claims
+    elif _describes(right) or right.has("a", "an"):
         yield from described(subject, right, verb, referents)
     else:
         yield Claim(subject, "is", value, verb, denies=is_excluded(right))
 
 
+def _describes(noun: Word) -> bool:
+    return phrases.is_common(noun) and not phrases.name_given_to(noun)
+
+
 def described(entity: Entity | None, noun: Word, verb: Word | None, referents: Referents) -> Iterator[Claim]:
     """What follows from the entity's being such a noun."""
-    _learn_type(entity, noun)
-    owned = list(_attribute(noun, entity, verb, referents))
-    yield from owned
-    if owned:
+    if not is_excluded(noun) and not (verb and verb.first("neg")):
+        _learn_type(entity, noun)
+    if owned := list(_attribute(noun, entity, verb, referents)):
+        yield from owned
         return
     related = [(word, other) for word, other in phrases.prepositions(noun) if phrases.is_noun(other)]
-    if kind := referents.named(phrases.spelling(noun), is_named=False):
+    # Where the sentence goes on to say more, the noun only gives the entity its type.
+    if noun.lower in ROLES or (verb and not related and not noun.all("acl", "relcl")):
+        predicate = "is" if noun.has("the") else "is_a"
         yield Claim(
-            entity, "is_a" if phrases.is_indefinite(noun) else "is", kind, verb, denies=is_excluded(noun)
+            entity, predicate, Entity(phrases.spelling(noun), is_named=False), verb, is_excluded(noun)
         )
     for preposition, first in related:
         predicate = "from" if preposition == "from" else f"{noun.lower}_{preposition}"
-        if preposition in ("at", "for") and noun.lower in entity_types.ROLES:
+        if preposition in ("at", "for") and noun.lower in ROLES:
             predicate = "works_at"
         yield from (Claim(entity, predicate, referents.of(other), verb) for other in phrases.listed(first))
 
@@ -70,31 +89,30 @@ def _attribute(noun: Word, value: Entity | None, verb: Word | None, referents: R
         )
         return
     for owner in _owners(noun, referents):
-        if owner.name.lower() == attribute.rpartition(" ")[0]:
-            attribute = noun.lower
+        attribute = attribute.removeprefix(f"{owner.name.lower()} ")
         yield Claim(owner, _SYNONYMS.get(attribute, attribute), value, verb, ends=ends)
 
 
 def _owners(noun: Word, referents: Referents) -> list[Entity]:
-    owner = noun.first("poss") or phrases.object_of(noun, "of")
-    if not owner and noun.has("the"):
-        owner = phrases.object_of(noun, "for", "in", "at")
-    if not owner and noun.dep in ("nsubj", "attr"):
-        stranded = any(word.lower == "of" and not word.children for word in noun.children)
-        owner = next((word for word in noun.head.children if word.lower == "where"), None)
-        owner = (
-            owner
-            or phrases.object_of(noun.head, "of", "in")
-            or (noun.head.first("dobj") if stranded else None)
-        )
-    if owner:
+    if owner := _stated_owner(noun):
         return [entity for each in phrases.listed(owner) if (entity := referents.of(each))]
     before = phrases.modifiers(noun)
     if names := [word for word in before if word.is_name and not phrases.is_indefinite(noun)]:
-        return [referents.named(names[0].token.text)]
+        return [entity for name in names[:1] if (entity := referents.of(name))]
+    if referents.setting and noun.dep != "appos":
+        return [referents.setting]
     if before and before[-1].dep == "compound" and noun.lower in _PROPERTIES and noun.dep == "nsubj":
         return [referents.named(" ".join(word.token.text for word in before), is_named=False)]
     return []
+
+
+def _stated_owner(noun: Word) -> Word | None:
+    owner = noun.first("poss") or phrases.object_of(noun, "of")
+    if not owner and (noun.has("the") or noun.dep == "nsubj"):
+        owner = phrases.object_of(noun, "for", "in", "at", "on")
+    if not owner and noun.dep in ("nsubj", "attr"):
+        owner = phrases.object_of(noun.head, "of", "in")
+    return owner
 
 
 def _one_of(word: Word) -> Word:
@@ -103,36 +121,25 @@ def _one_of(word: Word) -> Word:
 
 def _around_a_name(name: Word, referents: Referents) -> Iterator[Claim]:
     entity = referents.of(name)
-    if title := next((word for word in reversed(phrases.modifiers(name)) if phrases.is_common(word)), None):
+    title = next((word for word in reversed(phrases.modifiers(name)) if phrases.is_common(word)), None)
+    if title and name.is_name:
         _learn_type(entity, title)
-    if title and (possessor := name.first("poss")):
-        yield Claim(referents.of(possessor), title.lower, entity)
-    elif (possessor := name.first("poss")) and possessor.is_name:
-        yield Claim(referents.of(possessor), "has", entity)
+    if possessor := name.first("poss"):
+        if title and name.is_name:
+            yield Claim(referents.of(possessor), title.lower, entity)
+        elif possessor.is_name and name.dep != "nsubj":
+            yield Claim(referents.of(possessor), "has", entity)
     for other in name.all("appos"):
-        if phrases.is_common(other) and not phrases.name_given_to(other) and not is_excluded(other):
+        if _describes(other) and not is_excluded(other) and other not in phrases.listed(name):
             yield from described(entity, other, None, referents)
-        elif (
-            other.is_name
-            and other.previous == ","
-            and _is_a_place(name)
-            and other not in phrases.listed(name)
-        ):
-            yield Claim(entity, "located_in", referents.of(other))
     for preposition, other in phrases.prepositions(name):
-        if preposition in (*_PLACE_PREPOSITIONS, "of") and other.token.kind is not Kind.NUMBER:
-            place = referents.of(other)
-            if place and place.is_named:
-                yield Claim(entity, "located_in" if preposition == "in" else preposition, place)
-
-
-def _is_a_place(name: Word) -> bool:
-    if name.dep == "appos":
-        return _is_a_place(name.head)
-    return name.dep == "pobj" and name.head.lower in (*_PLACE_PREPOSITIONS, "of", "to")
+        if preposition == "with":
+            yield from possession(entity, other, None, referents)
+        elif preposition in _LOCATING and (place := referents.of(other)) and place.is_named:
+            yield Claim(entity, _LOCATING[preposition], place)
 
 
 def _learn_type(entity: Entity | None, noun: Word) -> None:
-    if entity and entity.is_named:
+    if entity and entity.is_named and noun.lower.isalpha() and not noun.is_name:
         entity.noun = noun.lower
         entity.type = entity.type or entity_types.of_noun(noun.lower)

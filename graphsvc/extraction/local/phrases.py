@@ -1,28 +1,28 @@
 """The shape of a noun phrase: its name, its owner, and the phrases listed with it."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from graphsvc.extraction.local.lexicon import FUNCTION_WORDS, words
-from graphsvc.extraction.local.syntax import Word
 from graphsvc.extraction.local.tokens import Kind
+from graphsvc.extraction.local.tree import Word
 
 _MODIFIERS = ("compound", "amod", "nummod", "nmod", "quantmod", "npadvmod")
 _EMPTY_MODIFIERS = words("current former previous same other own new old many several few more main only")
 # "The city of Oslo" is Oslo.
-_NAMED_BY_OF = words("city town village state country county province region island nation district genre")
+_NAMED_BY_OF = words("city town village state country county province region island nation district")
 
 
 def is_noun(word: Word) -> bool:
     if word.token.kind is Kind.WORD:
-        gerund = word.tag == "VBG" and word.dep in ("pobj", "dobj", "nsubj")
-        adjective = word.tag == "JJ" and word.dep in ("pobj", "dobj", "nsubj", "nsubjpass")
-        return (word.tag.startswith("NN") or gerund or adjective) and word.lower not in FUNCTION_WORDS
+        as_a_noun = word.tag in ("JJ", "FW", "RB") and word.dep in ("pobj", "dobj", "nsubj", "nsubjpass")
+        return (word.tag.startswith("NN") or as_a_noun) and word.lower not in FUNCTION_WORDS
     return word.token.kind is not Kind.MARK
 
 
 def is_common(word: Word) -> bool:
     """A noun that describes a thing, where a name or a quantity identifies one."""
-    return word.token.kind is Kind.WORD and is_noun(word) and not word.all("nummod")
+    return word.token.kind in (Kind.WORD, Kind.ROLE) and is_noun(word) and not word.all("nummod")
 
 
 def is_indefinite(noun: Word) -> bool:
@@ -35,7 +35,9 @@ def modifiers(noun: Word) -> list[Word]:
     """The unbroken run of words before the noun that narrow it down."""
     run: list[Word] = []
     for word in reversed(noun.sentence[: noun.place]):
-        narrows = word.dep in _MODIFIERS and noun in word.ancestry() and word.token.kind is not Kind.MARK
+        compound = noun in word.ancestry() and word.dep in _MODIFIERS
+        second_subject = word.dep == noun.dep and word.head is noun.head and is_noun(word)
+        narrows = (compound or second_subject) and word.token.kind is not Kind.MARK
         if not narrows or word.lower in _EMPTY_MODIFIERS:
             break
         run.insert(0, word)
@@ -61,13 +63,21 @@ def listed(first: Word) -> Iterator[Word]:
     """The phrase and those joined to it: "Redis, Kafka and S3"."""
     yield first
     for child in first.children:
-        runs_on = child.dep == "appos" and first.is_name and child.is_name and _ends_in_and(child)
-        if (child.dep == "conj" and not child.verb) or runs_on:
+        runs_on = child.dep == "appos" and first.is_name == child.is_name and child.all("cc", "conj")
+        if ((child.dep == "conj" and not child.verb) or runs_on) and not is_contrasted(child):
             yield from listed(child)
 
 
-def _ends_in_and(word: Word) -> bool:
-    return bool(word.all("cc", "conj"))
+def is_contrasted(noun: Word) -> bool:
+    start = min(word.place for word in [noun, *modifiers(noun), *noun.all("det", "poss")])
+    before = " ".join(word.lower for word in noun.sentence[max(start - 2, 0) : start])
+    return before in (", not", "and not", "but not", "instead of", "rather than")
+
+
+def contrasted_with(noun: Word) -> list[Word]:
+    """Redis in "Kafka, not Redis", wherever the parser hung it."""
+    later = takewhile(lambda word: not word.verb, noun.sentence[noun.place + 1 :])
+    return [word for word in later if is_noun(word) and word.dep != "compound" and is_contrasted(word)]
 
 
 def prepositions(word: Word) -> Iterator[tuple[str, Word]]:
@@ -92,7 +102,15 @@ def name_given_to(noun: Word) -> Word | None:
     for clause in noun.all("acl"):
         if clause.verb in ("call", "name"):
             candidates += clause.all("oprd", "dobj")
-    if noun.lower in _NAMED_BY_OF and noun.has("the") and (named := object_of(noun, "of")):
-        if not any(word.is_name or word.lower == "capital" for word in modifiers(noun)):
-            candidates.append(named)
-    return next((word for word in candidates if word.token.kind is not Kind.WORD and is_noun(word)), None)
+    is_capital = any(word.lower == "capital" for word in modifiers(noun))
+    if noun.lower in _NAMED_BY_OF and noun.has("the") and not is_capital and not holds_a_name(noun):
+        candidates += [other for preposition, other in prepositions(noun) if preposition == "of"]
+    return next((word for word in candidates if _identifies(word) and not is_contrasted(word)), None)
+
+
+def holds_a_name(noun: Word) -> bool:
+    return noun.is_name or any(word.is_name for word in modifiers(noun))
+
+
+def _identifies(word: Word) -> bool:
+    return holds_a_name(word) or word.token.kind is Kind.NUMBER

@@ -15,16 +15,25 @@ _NAMED_FROM_THE_THING = {
 }
 # These happen once, and read oddly in the present.
 _EVENTS = words(
-    "move die graduate found create build write fix add deploy release launch cause decide choose adopt buy "
-    "acquire meet marry visit win go attend finish receive approve merge upgrade ship start begin make take "
-    "get give invent establish join leave rename discover"
+    "move die graduate found fix add deploy release launch cause decide choose adopt buy acquire meet marry "
+    "visit win go attend finish approve merge upgrade start invent establish join leave rename discover"
 )
 _IRREGULAR_PAST = {
-    "build": "built", "write": "wrote", "choose": "chose", "buy": "bought", "meet": "met", "win": "won",
-    "go": "went", "ship": "shipped", "begin": "began", "make": "made", "take": "took", "get": "got",
-    "give": "gave", "leave": "left", "run": "run", "keep": "kept", "send": "sent", "put": "put", "set": "set",
-    "hold": "held", "read": "read", "find": "found", "pin": "pinned",
-}  # fmt: skip
+    "choose": "chose",
+    "buy": "bought",
+    "meet": "met",
+    "win": "won",
+    "go": "went",
+    "leave": "left",
+}
+_IRREGULAR_PARTICIPLES = _IRREGULAR_PAST | dict(
+    pair.split(":")
+    for pair in words(
+        "choose:chosen build:built write:written make:made take:taken give:given run:run keep:kept send:sent "
+        "put:put set:set hold:held read:read find:found get:got lead:led sell:sold see:seen teach:taught "
+        "bring:brought tell:told pay:paid split:split"
+    )
+)
 _SYNONYMS = {
     "works_for": "works_at",
     "employed_at": "works_at",
@@ -60,11 +69,13 @@ class Predicate:
 
 def active(verb: str, *rest: str) -> Predicate:
     """For a verb with its particle, object or preposition: ("listen", "on") gives `listens_on`."""
-    return _canonical("_".join([past(verb) if verb in _EVENTS else _present(verb), *rest]))
+    return _canonical(
+        "_".join([_IRREGULAR_PAST.get(verb, participle(verb)) if verb in _EVENTS else _present(verb), *rest])
+    )
 
 
-def passive(participle: str, *rest: str) -> Predicate:
-    return _canonical("_".join([participle, *rest]))
+def passive(state: str, *rest: str) -> Predicate:
+    return _canonical("_".join([state, *rest]))
 
 
 def transitive(verb: str, object_name: str, *, definite: bool) -> Predicate:
@@ -80,8 +91,16 @@ def transitive(verb: str, object_name: str, *, definite: bool) -> Predicate:
     return active(verb)
 
 
-def past(verb: str) -> str:
-    return _IRREGULAR_PAST.get(verb) or re.sub(r"(?<=[^aeiou])y$", "i", verb).removesuffix("e") + "ed"
+def required(predicate: str, verb: str) -> str:
+    """A rule is not yet a practice: "must use" gives `must_use`, not `uses`."""
+    first, separator, rest = predicate.partition("_")
+    return f"must_{verb}{separator}{rest}" if first == _present(verb) else f"must_be_{predicate}"
+
+
+def participle(verb: str) -> str:
+    stem = re.sub(r"(?<=[^aeiou])y$", "i", verb).removesuffix("e")
+    doubles = re.fullmatch(r"[^aeiou]*[aeiou][bdgmnpt]", verb)
+    return _IRREGULAR_PARTICIPLES.get(verb, stem + (verb[-1] if doubles else "") + "ed")
 
 
 def _present(verb: str) -> str:

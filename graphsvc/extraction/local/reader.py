@@ -9,10 +9,10 @@ from graphsvc.extraction.local.claims import Claim
 from graphsvc.extraction.local.dates import Period
 from graphsvc.extraction.local.layout import Passage
 from graphsvc.extraction.local.nouns import noun_claims
-from graphsvc.extraction.local.referents import Referents
+from graphsvc.extraction.local.referents import Entity, Referents
 from graphsvc.extraction.local.stance import asserts_anything, stance_of
-from graphsvc.extraction.local.syntax import Word
 from graphsvc.extraction.local.tokens import Kind, Token
+from graphsvc.extraction.local.tree import Word
 from graphsvc.extraction.local.verbs import verb_claims
 from graphsvc.model import limits
 from graphsvc.model.names import name_key, term
@@ -41,15 +41,15 @@ class Reader:
         self._referents = Referents()
         self._stated: set[tuple[object, ...]] = set()
 
-    def skim(self, context: list[tuple[Sentence, list[Word]]]) -> None:
+    def skim(self, context: list[tuple[Sentence, list[list[Word]]]]) -> None:
         """Learn who and what pronouns may point back to."""
-        for sentence, tree in context:
-            self._claims(sentence, tree)
+        for sentence, clauses in context:
+            self._claims(sentence, clauses)
         self._referents.leave_context()
 
-    def read(self, sentence: Sentence, tree: list[Word]) -> list[Statement]:
+    def read(self, sentence: Sentence, clauses: list[list[Word]]) -> list[Statement]:
         statements = []
-        for claim in self._claims(sentence, tree):
+        for claim in self._claims(sentence, clauses):
             if len(self._stated) == limits.FACTS_PER_EPISODE:
                 break
             statement = self._statement(claim, sentence)
@@ -58,29 +58,33 @@ class Reader:
                 statements.append(statement)
         return statements
 
-    def _claims(self, sentence: Sentence, tree: list[Word]) -> list[Claim]:
-        referents, passage = self._referents, sentence.passage
-        referents.speaker = referents.named(passage.label or self._author)
-        referents.topic = referents.named(passage.topic) if passage.topic else None
-        referents.enter(tree)
-        if not passage.asserts or not asserts_anything(tree):
-            return []
-        claims = list(self._clauses(tree) if any(word.verb for word in tree) else self._field(passage, tree))
-        for claim in claims:
-            _learn_types(claim)
+    def _claims(self, sentence: Sentence, clauses: list[list[Word]]) -> list[Claim]:
+        passage = sentence.passage
+        self._referents.start_sentence(passage.label or self._author, passage.topic)
+        asserts = passage.asserts and asserts_anything([word for tree in clauses for word in tree])
+        claims: list[Claim] = []
+        for tree in clauses:
+            self._referents.enter(tree)
+            if asserts:
+                found = self._clause(tree) if any(word.verb for word in tree) else self._field(passage, tree)
+                claims += map(_with_types, found)
         return claims
 
-    def _clauses(self, tree: list[Word]) -> Iterator[Claim]:
+    def _clause(self, tree: list[Word]) -> Iterator[Claim]:
         for word in tree:
             yield from verb_claims(word, self._referents) if word.verb else noun_claims(word, self._referents)
 
     def _field(self, passage: Passage, tree: list[Word]) -> Iterator[Claim]:
         """ "Owner: Mia Chen" under a heading, or a table's cell."""
         value = [word for word in tree if word.token.kind is not Kind.MARK]
-        if passage.label and len(value) <= _FIELD_WORDS and tree[-1].lower != "!":
+        if passage.label and len(value) <= _FIELD_WORDS and tree[-1].lower not in (".", "!"):
             root = next(word for word in tree if word.head is word)
             for word in phrases.listed(root):
-                yield Claim(self._referents.topic, passage.label, self._referents.of(word))
+                yield Claim(
+                    self._referents.topic,
+                    passage.label,
+                    Entity(phrases.spelling(word), is_named=word.is_name),
+                )
 
     def _statement(self, claim: Claim, sentence: Sentence) -> Statement | None:
         subject, target = claim.subject, claim.object
@@ -103,18 +107,19 @@ class Reader:
             invalid_at=period.end,
             weight=-1 if denies else 1,
             fact=sentence.text[:_FACT_CHARACTERS],
-            subject_type=subject.type,
-            object_type=target.type,
+            subject_type=subject.type or subject.noun,
+            object_type=target.type or target.noun,
         )
 
 
-def _learn_types(claim: Claim) -> None:
+def _with_types(claim: Claim) -> Claim:
     if claim.subject and claim.object:
         subject_type, object_type = entity_types.of_ends(
             claim.subject.name, claim.predicate, claim.object.name
         )
         claim.subject.type = claim.subject.type or subject_type
         claim.object.type = claim.object.type or object_type
+    return claim
 
 
 def _identity(statement: Statement) -> tuple[object, ...]:

@@ -1,18 +1,18 @@
 """Which entity each noun phrase and pronoun of a note stands for."""
 
+import re
 from collections import deque
 from dataclasses import dataclass
 
 from graphsvc.extraction.local import entity_types, phrases
-from graphsvc.extraction.local.lexicon import words
-from graphsvc.extraction.local.syntax import Word
+from graphsvc.extraction.local.lexicon import RELATIVES, words
 from graphsvc.extraction.local.tokens import Kind
+from graphsvc.extraction.local.tree import Word
 from graphsvc.model.names import name_key
 
 _SPEAKER = words("i me my myself we us our")
 _GENDERS = dict.fromkeys(("he", "him", "his"), "he") | dict.fromkeys(("she", "her"), "she")
 _THIRD_PERSON = words("it its they them their") | _GENDERS.keys()
-_RELATIVE = words("who whom whose which that where")
 _VAGUE = words(
     "thing things lot lots way time times bit kind sort type stuff anything anyone people part place fact order "
     "addition example total"
@@ -45,6 +45,9 @@ class Referents:
     def __init__(self) -> None:
         self.speaker: Entity | None = None
         self.topic: Entity | None = None
+        self.setting: Entity | None = None
+        """The place that "where" has named in this sentence."""
+        self._speakers: dict[str, Entity] = {}
         self._entities: dict[str, Entity] = {}
         self._mentions: deque[_Mention] = deque(maxlen=_REMEMBERED_MENTIONS)
         self._found: dict[Word, Entity | None] = {}
@@ -57,14 +60,28 @@ class Referents:
         """From here on, what was read can be reached by a pronoun and by nothing else."""
         self._entities = {}
 
-    def enter(self, tree: list[Word]) -> None:
+    def start_sentence(self, speaker: str, topic: str | None) -> None:
+        self.speaker = self._speakers.setdefault(speaker, Entity(speaker, is_named=True))
+        self.topic = self.named(topic) if topic else None
+        self.setting = None
+        if self.topic and not any(m.is_subject and m.sentence == self._sentence for m in self._mentions):
+            self._mentions.append(_Mention(self.topic, self._sentence, is_subject=True, is_plural=False))
         self._sentence += 1
+
+    def enter(self, clause: list[Word]) -> None:
         self._found = {}
-        for word in tree:
-            if word.dep in _ARGUMENTS and word.lower not in _RELATIVE and (entity := self.of(word)):
-                if entity is not self.speaker and word.token.kind is not Kind.NUMBER:
-                    is_plural = word.tag == "NNS"
-                    self._mentions.append(_Mention(entity, self._sentence, _is_main_subject(word), is_plural))
+        for word in clause:
+            if word.lower == "where":
+                self.setting = self.of(word)
+            elif word.lower in RELATIVES:
+                self.of(word)
+            elif word.dep in _ARGUMENTS and word.token.kind is not Kind.NUMBER:
+                self._remember(word)
+
+    def _remember(self, word: Word) -> None:
+        entity = self.described_by(word)
+        if entity and entity is not self.speaker:
+            self._mentions.append(_Mention(entity, self._sentence, _is_main_subject(word), word.tag == "NNS"))
 
     def of(self, word: Word) -> Entity | None:
         if word not in self._found:
@@ -74,11 +91,11 @@ class Referents:
 
     def described_by(self, noun: Word) -> Entity | None:
         """In "Redis is a cache that holds sessions", what is said of the cache is said of Redis."""
-        if phrases.is_common(noun):
+        if phrases.is_common(noun) or noun.has("a", "an"):
             if noun.dep == "appos" and noun.head.is_name:
                 return self.of(noun.head)
             subject = noun.head.first("nsubj") if noun.dep == "attr" else None
-            if subject and (entity := self.of(subject)):
+            if subject and (entity := self.of(subject)) and (entity.is_named or noun.has("a", "an")):
                 return entity
         return self.of(noun)
 
@@ -91,23 +108,36 @@ class Referents:
                 return self.speaker
             if word.lower in _THIRD_PERSON:
                 return self._antecedent(word)
-            if word.lower in _RELATIVE:
-                clause = next((above for above in word.ancestry() if above.dep == "relcl"), None)
-                return self.described_by(clause.head) if clause else self._just_before(word)
+            if word.lower in RELATIVES:
+                return self._relative(word)
         if not phrases.is_noun(word):
             return None
         if name := phrases.name_given_to(word):
             return self.of(name)
-        return self._common(word) if word.token.kind is Kind.WORD else self._proper(word)
+        return self._common(word) if word.token.kind in (Kind.WORD, Kind.ROLE) else self._proper(word)
 
-    def _just_before(self, pronoun: Word) -> Entity | None:
-        before = [word for word in pronoun.sentence[: pronoun.place] if word.token.kind is not Kind.MARK]
-        return self.of(before[-1]) if before and before[-1].is_name else None
+    def _relative(self, pronoun: Word) -> Entity | None:
+        clause = next((above for above in pronoun.ancestry() if above.dep == "relcl"), None)
+        if clause and pronoun.lower != "where":
+            return self.described_by(clause.head)
+        if pronoun.lower == "that":
+            return None
+        nearest = [m.entity for m in reversed(self._mentions) if m.sentence == self._sentence]
+        if pronoun.lower == "which":
+            nearest = [entity for entity in nearest if entity.type != "person"]
+        elif pronoun.lower == "who":
+            nearest = [
+                entity for entity in nearest if entity.type != "place" and not re.search(r"\d", entity.name)
+            ]
+        return nearest[0] if nearest else None
 
     def _proper(self, word: Word) -> Entity:
         name = phrases.spelling(word)
+        if port := re.fullmatch(r"(?i:port) (\d+)", name):
+            return Entity(port[1], is_named=True, type="port")
         for known in self._entities.values():
-            if known.type == "person" and known.is_named and name in known.name.split():
+            shortens = known.type == "person" or word.has("the", "this")
+            if shortens and known.is_named and name in known.name.split():
                 return known
         return self.named(name)
 
@@ -115,21 +145,22 @@ class Referents:
         name = phrases.spelling(noun)
         if name.lower() in _VAGUE:
             return None
-        if noun.lower == "port" and (number := name.rpartition(" ")[2]).isdigit():
-            port = self.named(number)
-            port.type = "port"
-            return port
+        if phrases.holds_a_name(noun):
+            return self.named(name)
         if name == noun.token.text and noun.has("the", "this", "that") and (known := self._known_as(noun)):
             return known
+        return self.named(self._with_owner(name, noun), is_named=False)
+
+    def _with_owner(self, name: str, noun: Word) -> str:
+        """One person's dog is not another's, though "our API" is just the API."""
         possessor = noun.first("poss")
-        if (
-            possessor
-            and possessor.lower != "our"
-            and not any(word.is_name for word in phrases.modifiers(noun))
-        ):
-            owner = self.of(possessor)
-            name = f"{owner.name}'s {name}" if owner else name
-        return self.named(name, is_named=any(word.is_name for word in phrases.modifiers(noun)))
+        if possessor and possessor.lower != "our" and (owner := self.of(possessor)):
+            return f"{owner.name}'s {name}"
+        for preposition, other in phrases.prepositions(noun):
+            belongs = preposition == "of" or (preposition == "at" and noun.dep.startswith("nsubj"))
+            if belongs and (owner := self.of(other)):
+                return f"{name} {preposition} {owner.name}"
+        return name
 
     def _known_as(self, noun: Word) -> Entity | None:
         """The airport, after "Oslo Airport"; the cache, after "Redis is a cache"."""
@@ -138,10 +169,9 @@ class Referents:
         for mention in reversed(self._mentions):
             entity = mention.entity
             in_this_note = self._entities.get(name_key(entity.name)) is entity
-            longer = entity.name.lower().partition(" of ")[0].split()
-            if in_this_note and (
-                noun.lower == entity.noun or (longer[-1:] == [noun.lower] and " " in entity.name)
-            ):
+            *qualifiers, last = entity.name.lower().partition(" of ")[0].split() or [""]
+            by_kind = entity.is_named and noun.lower == entity.noun
+            if in_this_note and (by_kind or (qualifiers and last == noun.lower)):
                 return entity
         return None
 
@@ -160,8 +190,10 @@ class Referents:
 
 
 def _is_main_subject(word: Word) -> bool:
-    if word.dep == "poss":
+    if word.dep in ("poss", "appos"):
         word = word.head
+    if word.dep == "pobj" and word.head.lower == "of":
+        word = word.head.head
     return word.dep in ("nsubj", "nsubjpass") and word.head.dep in ("ROOT", "conj", "ccomp")
 
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from graphsvc.extraction.local.dates import Period, Tense, period_of
-from graphsvc.extraction.local.lexicon import AUXILIARIES, words
-from graphsvc.extraction.local.syntax import Word
+from graphsvc.extraction.local.lexicon import ASPECT_VERBS, AUXILIARIES, STOPPING_VERBS, words
+from graphsvc.extraction.local.phrases import is_contrasted
+from graphsvc.extraction.local.tree import Word
 
 _SUPPOSING = words(
     "if unless whether maybe perhaps probably possibly hopefully suppose supposing assuming imagine hypothetically"
@@ -17,8 +18,6 @@ _VOUCHING = words(
     "say tell confirm know learn find note notice discover realize realise decide agree announce "
     "report show mention remember turn explain mean"
 )
-_STARTING = words("start begin decide agree choose opt continue keep manage go get")
-_STOPPING = words("stop cease quit")
 _FORMERLY = words("formerly previously")
 
 
@@ -41,7 +40,7 @@ class Stance:
 def asserts_anything(tree: list[Word]) -> bool:
     """False for questions, with or without their mark, and for suppositions."""
     spellings = [word.lower for word in tree if not word.is_name]
-    if not spellings or "?" in spellings or not _SUPPOSING.isdisjoint(spellings):
+    if not tree or "?" in spellings or not _SUPPOSING.isdisjoint(spellings):
         return False
     opening = tree[0]
     inverted = opening.lower in AUXILIARIES and any(word.dep.startswith("nsubj") for word in tree)
@@ -59,7 +58,7 @@ def stance_of(verb: Word, *, ends: bool = False) -> Stance | None:
     adverbs = {child.lower for word in chain for child in word.children}
     negated = any(map(_is_negated, chain))
     no_longer = any(map(_says_no_longer, chain))
-    stops = ends or any(word.verb in _STOPPING or word.lower == "used" for word in chain[1:])
+    stops = ends or any(word.verb in STOPPING_VERBS or word.lower == "used" for word in chain[1:])
     dates = [phrase for word in chain for phrase in word.dates]
     tense = _tense(chain[-1], helpers)
     if (stops and (negated or no_longer)) or (tense is Tense.FUTURE and not dates):
@@ -69,10 +68,8 @@ def stance_of(verb: Word, *, ends: bool = False) -> Stance | None:
 
 
 def is_excluded(noun: Word) -> bool:
-    """As Redis is in "no Redis", "Kafka, not Redis" and "neither Kafka nor Redis"."""
-    before = [word.lower for word in noun.sentence[max(noun.place - 2, 0) : noun.place]]
-    contrasted = noun.dep in ("conj", "appos") and noun.previous == "not"
-    return noun.has("no", "neither") or contrasted or noun.previous == "nor" or before == ["rather", "than"]
+    """As Redis is in "no Redis", "Kafka, not Redis", "instead of Redis" and "neither Kafka nor Redis"."""
+    return noun.has("no", "neither") or noun.previous == "nor" or is_contrasted(noun)
 
 
 def _governing(verb: Word) -> list[Word]:
@@ -89,7 +86,7 @@ def _governing(verb: Word) -> list[Word]:
 
 def _carries_over(verb: Word) -> bool:
     passive = verb.verb in ("consider", "know") and verb.tag == "VBN"
-    return verb.verb in _STARTING | _STOPPING or (verb.lower == "used" and not verb.first("dobj")) or passive
+    return verb.verb in ASPECT_VERBS or (verb.lower == "used" and not verb.first("dobj")) or passive
 
 
 def _is_vouched_for(verb: Word) -> bool:

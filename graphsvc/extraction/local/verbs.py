@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise, product
 
 from graphsvc.extraction.local import nouns, phrases, predicates
 from graphsvc.extraction.local.claims import Claim
@@ -9,12 +10,14 @@ from graphsvc.extraction.local.lexicon import words
 from graphsvc.extraction.local.predicates import Predicate
 from graphsvc.extraction.local.referents import Entity, Referents
 from graphsvc.extraction.local.stance import is_excluded
-from graphsvc.extraction.local.syntax import Word
+from graphsvc.extraction.local.tree import Word
 
 _COPULAS = ("be", "become", "remain")
 _MEASURES = {"long": "length", "tall": "height", "high": "height", "wide": "width", "old": "age"}
 _DURATIONS = words("minutes hour hours day days week weeks month months year years while ages")
 _CIRCUMSTANCES = words("after before during since until despite like than because without")
+_MOVING = words("move migrate switch")
+_LIGHT = words("have make take play do")
 _CHOOSING = words("use choose pick prefer select adopt")
 # An order is no fact, but "Use pnpm" records how its author works.
 _STANDING_ORDERS = words("use prefer avoid")
@@ -31,12 +34,17 @@ def verb_claims(verb: Word, referents: Referents) -> Iterator[Claim]:
 
 
 def _subject_word(verb: Word) -> Word | None:
-    own = verb.all("nsubj", "nsubjpass")
-    if own:
+    if own := verb.all("nsubj", "nsubjpass"):
         return own[-1]
     if verb.dep in ("acl", "relcl"):
         return verb.head
-    return _subject_word(verb.head) if verb.dep in ("conj", "xcomp", "advcl", "dep") else None
+    if verb.head.verb and verb.dep in ("conj", "xcomp", "advcl", "dep", "ccomp"):
+        return _subject_word(verb.head)
+    # The parser loses a subject that stands far from its verb.
+    before = verb.sentence[: verb.place]
+    return next(
+        (word for word in before if word.is_name and word.dep not in ("pobj", "dobj", "compound")), None
+    )
 
 
 def _subjects(verb: Word, referents: Referents) -> list[tuple[Entity, bool]]:
@@ -55,7 +63,7 @@ def _subjects(verb: Word, referents: Referents) -> list[tuple[Entity, bool]]:
 def _implied_subject(verb: Word, referents: Referents) -> Entity | None:
     """ "Decided to use X" is about its author, and "Runs on X" about what is under discussion."""
     main = list(verb.ancestry())[-1]
-    if not main.verb or main.first("expl"):
+    if not main.verb or any(map(phrases.is_noun, main.sentence[: main.place])) or main.first("expl"):
         return None
     if main.tag == "VBZ" or phrases.object_of(main, "by"):
         return referents.topic or referents.last_subject()
@@ -66,10 +74,27 @@ def _implied_subject(verb: Word, referents: Referents) -> Entity | None:
 
 def _equations(verb: Word, referents: Referents) -> Iterator[Claim]:
     subject = _subject_word(verb)
-    for complement in verb.all("attr") if subject else []:
-        for left in phrases.listed(subject):
-            for right in phrases.listed(complement):
-                yield from nouns.equation(left, right, verb, referents)
+    if subject is None:
+        return
+    complements = [*verb.all("attr"), *(word for word in verb.all("acomp") if word.is_name)]
+    for complement in complements:
+        for left, right in product(phrases.listed(subject), phrases.listed(complement)):
+            yield from nouns.equation(left, right, verb, referents)
+
+
+def _own_prepositions(noun: Word) -> list[tuple[str, Word]]:
+    """Those hung on an object that may as well belong to its verb."""
+    taken = ("of", "in", "at") if phrases.holds_a_name(noun) else ("of",)
+    return [
+        (preposition, other) for preposition, other in phrases.prepositions(noun) if preposition not in taken
+    ]
+
+
+def _lies_in(inner: Word, outer: Word) -> bool:
+    adjacent = inner.place == outer.head.place - 1 and inner.head.lower in ("in", "at")
+    return (
+        adjacent and outer.head.lower == "in" and phrases.holds_a_name(inner) and phrases.holds_a_name(outer)
+    )
 
 
 class _Clause:
@@ -93,6 +118,16 @@ class _Clause:
                 yield from self._link(
                     predicates.active(self._infinitive, *self._particles, preposition), noun
                 )
+        yield from self._nested_places()
+
+    def _nested_places(self) -> Iterator[Claim]:
+        """In "works in Oslo in Norway", the second place holds the first."""
+        places = [
+            noun for preposition, noun in phrases.prepositions(self._verb) if preposition in ("in", "at")
+        ]
+        for inner, outer in pairwise(places):
+            if _lies_in(inner, outer):
+                yield Claim(self._referents.of(inner), "located_in", self._referents.of(outer))
 
     def _is_passive(self) -> bool:
         verb = self._verb
@@ -122,55 +157,82 @@ class _Clause:
 
     def _passive(self) -> Iterator[Claim]:
         participle = [self._verb.lower, *self._particles]
-        for noun in self._verb.all("oprd", "dobj"):
+        complements, related = self._verb.all("oprd", "dobj"), list(self._prepositions())
+        if self._infinitive in ("call", "name") and self._verb.dep == "acl":
+            return
+        for noun in complements:
             yield from self._link(predicates.passive(*participle), noun)
-        for preposition, noun in self._prepositions():
-            if preposition == "by":
+        for preposition, noun in related:
+            if preposition == "by" and not complements:
                 predicate = predicates.transitive(self._infinitive, self._subject.name, definite=True)
                 yield from self._link(replace(predicate, swaps_ends=not predicate.swaps_ends), noun)
             else:
                 yield from self._link(predicates.passive(*participle, preposition), noun)
+        if self._verb.first("auxpass") and not complements and not related:
+            yield from self._bare_passive("_".join(participle))
+
+    def _bare_passive(self, participle: str) -> Iterator[Claim]:
+        if setting := self._referents.setting:
+            yield Claim(self._subject, f"{participle}_in", setting, self._verb)
+        elif self._verb.has("is", "are") and not self._verb.all("xcomp", "ccomp", "prep"):
+            yield Claim(self._subject, "is", Entity(participle.replace("_", " "), is_named=False), self._verb)
 
     def _transitive(self, first: Word) -> Iterator[Claim]:
-        for noun in phrases.listed(first):
-            amount = phrases.object_of(noun, "of")
-            if self._infinitive == "have" and phrases.is_common(noun):
-                if value := amount or phrases.name_given_to(noun):
-                    yield from self._link(Predicate(phrases.description(noun)), value)
-                    continue
-            thing = self._referents.of(noun)
-            if thing:
+        for noun in [*phrases.listed(first), *phrases.contrasted_with(first)]:
+            measured = list(nouns.possession(self._subject, noun, self._verb, self._referents))
+            if self._infinitive == "have" and measured:
+                yield from measured
+            elif thing := self._referents.of(noun):
                 yield from self._acts_on(thing, noun)
 
     def _acts_on(self, thing: Entity, noun: Word) -> Iterator[Claim]:
         verb = self._infinitive
-        definite = not phrases.is_indefinite(noun) or (noun.tag != "NNS" and not noun.first("det"))
-        direct = predicates.transitive(verb, thing.name, definite=definite)
-        if self._particles:
-            direct = predicates.active(verb, *self._particles)
-        yield self._claim(self._subject, direct, thing, noun)
-        for preposition, other in [*self._prepositions(), *phrases.prepositions(noun)]:
-            if other.head.head is noun and (preposition == "of" or (noun.is_name and preposition == "in")):
-                continue
+        related = [] if phrases.is_contrasted(noun) else [*self._prepositions(), *_own_prepositions(noun)]
+        if verb in _MOVING and related:
+            for preposition, other in related:
+                yield from self._link(predicates.active(verb, preposition), other, thing)
+            return
+        if verb == "replace" and (successor := dict(related).get("with")):
+            yield self._claim(self._subject, Predicate("uses", ends=True), thing, noun)
+            yield from self._link(Predicate("uses"), successor)
+            return
+        # In "has its office in Oslo" and "plays a part in X", the noun belongs to the predicate.
+        is_light = verb in _LIGHT and not thing.is_named
+        if not (is_light and related):
+            yield self._claim(self._subject, self._direct(thing, noun), thing, noun)
+        for preposition, other in related:
             if preposition == "over" and verb in _CHOOSING:
                 yield from self._link(Predicate("chosen_over"), other, thing)
-            elif thing.is_named or not phrases.is_indefinite(noun):
-                yield from self._link(predicates.passive(predicates.past(verb), preposition), other, thing)
-            else:
+            elif not thing.is_named and (is_light or phrases.is_indefinite(noun)):
                 yield from self._link(predicates.active(verb, noun.lower, preposition), other)
+            else:
+                yield from self._link(
+                    predicates.passive(predicates.participle(verb), preposition), other, thing
+                )
+
+    def _direct(self, thing: Entity, noun: Word) -> Predicate:
+        if self._particles:
+            return predicates.active(self._infinitive, *self._particles)
+        definite = not phrases.is_indefinite(noun) or (noun.tag != "NNS" and not noun.first("det"))
+        return predicates.transitive(self._infinitive, thing.name, definite=definite)
 
     def _prepositions(self) -> Iterator[tuple[str, Word]]:
         for preposition, noun in phrases.prepositions(self._verb):
             how_long = (
                 preposition == "for" and noun.lower in _DURATIONS and not self._verb.all("dobj", "auxpass")
             )
-            if preposition not in _CIRCUMSTANCES and not how_long:
+            nested = _lies_in(noun.sentence[noun.head.place - 1], noun)
+            if preposition not in _CIRCUMSTANCES and not how_long and not nested:
                 yield preposition, noun
 
     def _link(self, predicate: Predicate, first: Word, subject: Entity | None = None) -> Iterator[Claim]:
-        for noun in phrases.listed(first):
+        rejected = phrases.contrasted_with(first) if not self._verb.first("dobj") else []
+        for noun in [*phrases.listed(first), *rejected]:
             yield self._claim(subject or self._subject, predicate, self._referents.of(noun), noun)
 
     def _claim(self, subject: Entity, predicate: Predicate, target: Entity | None, noun: Word) -> Claim:
         start, end = (target, subject) if predicate.swaps_ends else (subject, target)
-        return Claim(start, predicate.name, end, self._verb, is_excluded(noun), predicate.ends)
+        name = predicate.name
+        if self._verb.has("must"):
+            name = predicates.required(name, self._infinitive)
+        return Claim(start, name, end, self._verb, is_excluded(noun), predicate.ends)

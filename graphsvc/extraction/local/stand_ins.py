@@ -1,0 +1,78 @@
+"""The simpler sentence that the parser is shown.
+
+The small model stumbles on long names and identifiers, so each becomes a name that it knows. Dates, asides
+and emoji are left out.
+"""
+
+from graphsvc.extraction.local.lexicon import FUNCTION_WORDS, PREPOSITIONS, Lexicon
+from graphsvc.extraction.local.tokens import Kind, Token
+from graphsvc.extraction.local.tree import Word
+
+_KNOWN_NAME = "John"
+_KNOWN_ROLE = "manager"
+_PUNCTUATION = frozenset(",.;:!?()–—'’&-")
+# A relative clause that is parsed alone needs the look of a main clause.
+_OPENERS = {"which": "It", "who": "He", "whose": "Its", "where": "Now"}
+
+
+def shown(tokens: list[Token]) -> list[Token]:
+    kept: list[Token] = []
+    for token in tokens:
+        stranded = token.text == "," and (
+            not kept or kept[-1].text == "," or kept[-1].lower in ("is", "are", "was")
+        )
+        foreign_mark = token.kind is Kind.MARK and token.text not in _PUNCTUATION
+        if not (stranded or foreign_mark or token.kind is Kind.DATE):
+            kept.append(token)
+        if token.text == ")" and (aside := _aside_length(kept)):
+            del kept[-aside:]
+    return kept
+
+
+def _aside_length(tokens: list[Token]) -> int:
+    """Of a closing "(EU)" or "()", with its brackets."""
+    return next((length for length in (2, 3) if len(tokens) > length and tokens[-length].text == "("), 0)
+
+
+def spellings(tokens: list[Token], lexicon: Lexicon) -> list[str]:
+    simple = [_stand_in(token, lexicon) for token in tokens]
+    return [_OPENERS.get(first, first.capitalize()) for first in simple[:1]] + simple[1:]
+
+
+def _stand_in(token: Token, lexicon: Lexicon) -> str:
+    if token.kind is Kind.ROLE:
+        return _KNOWN_ROLE
+    if token.kind in (Kind.NAME, Kind.LITERAL):
+        return _KNOWN_NAME
+    word = token.lower.rpartition("-")[2] or token.lower
+    if word.isalpha() and not lexicon.knows(word) and not word.endswith(("ed", "ing", "ly")):
+        return _KNOWN_NAME
+    return "I" if word == "i" else word
+
+
+def with_a_plain_verb(tree: list[Word], lexicon: Lexicon) -> list[str] | None:
+    """Where the verb was taken for a noun ("Billing stores invoices"), offer one that cannot be."""
+    root = next((word for word in tree if word.head is word), None)
+    if root is None or (root.verb and root.all("nsubj", "nsubjpass", "expl")):
+        return None
+    if tree[0].verb and tree[0].tag != "VBG":
+        return None
+    for word in [*tree[1:-1], *tree[:-1][:1]]:
+        if _could_be_the_verb(word, lexicon):
+            takes_a_preposition = tree[word.place + 1].lower in PREPOSITIONS
+            present, past = ("depends", "went") if takes_a_preposition else ("requires", "took")
+            simple = spellings([each.token for each in tree], lexicon)
+            simple[word.place] = present if word.lower.endswith("s") else past
+            return simple
+    return None
+
+
+def _could_be_the_verb(word: Word, lexicon: Lexicon) -> bool:
+    if (
+        word.token.kind is not Kind.WORD
+        or word.lower in FUNCTION_WORDS
+        or not lexicon.is_finite_verb(word.lower)
+    ):
+        return False
+    after_a_noun = word.previous not in FUNCTION_WORDS and word.previous not in _PUNCTUATION
+    return after_a_noun and word.sentence[word.place + 1].lower not in ("of", "and", ",", ".")
