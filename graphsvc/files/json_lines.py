@@ -1,0 +1,55 @@
+"""JSON Lines of write bodies."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from graphsvc.files.lines import Fault, Line, Reading, Unreadable
+
+_SOURCE_ID = re.compile(rb'"source_id"\s*:\s*("(?:[^"\\]|\\.)*")')
+_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+def read_json_lines(name: str, lines: Iterable[bytes]) -> Reading:
+    for number, raw in enumerate(lines, 1):
+        line = raw.removeprefix(codecs.BOM_UTF8).strip()
+        if number == 1:
+            _refuse_other_formats(line)
+        if line:
+            yield from _read_line(f"{name}:{number}", line)
+
+
+def _refuse_other_formats(first_line: bytes) -> None:
+    if first_line.startswith(_UTF_16):
+        raise Unreadable("the file is not UTF-8 text; save it with the UTF-8 encoding")
+    if first_line.startswith(b"[") or first_line == b"{":
+        raise Unreadable("this is not JSON Lines, which has one object a line; `jq -c` converts it", 1)
+
+
+def _read_line(place: str, line: bytes) -> Reading:
+    try:
+        body = json.loads(line.decode())
+    except UnicodeDecodeError:
+        yield from _broken(place, line, "the line is not UTF-8 text; save the file with the UTF-8 encoding")
+    except json.JSONDecodeError as error:
+        yield from _broken(place, line, f"not valid JSON: {error.msg}, at column {error.colno}")
+    except (ValueError, RecursionError):
+        yield from _broken(place, line, "the JSON nests too deeply, or holds a number that is too long")
+    else:
+        if isinstance(body, dict):
+            yield Line(place, body)
+        else:
+            yield from _broken(place, line, 'a line must be a JSON object, like {"content": "..."}')
+
+
+def _broken(place: str, line: bytes, detail: str) -> Reading:
+    """A broken line often still shows its source, and then the other sources can go ahead."""
+    source_id = None
+    spellings = set(_SOURCE_ID.findall(line))
+    if len(spellings) == 1:
+        with suppress(ValueError):
+            source_id = json.loads(spellings.pop()).strip()
+    is_stray_text = b'"' not in line and b"{" not in line
+    yield Fault(place, detail, source_id, spoils_file=source_id is None and not is_stray_text)

@@ -1,0 +1,78 @@
+"""What every reader yields: import lines, and what it has to say about the input."""
+
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO
+
+
+@dataclass(frozen=True)
+class Line:
+    """One write body, and where it came from, such as `org.csv:12`."""
+
+    place: str
+    body: dict[str, Any]
+    # The type that the file's form suggests, if neither the file nor the user gives one.
+    likely_type: str | None = None
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to tell the user that stops nothing."""
+
+    place: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Input that cannot be imported. Its source is left as it was."""
+
+    place: str
+    detail: str
+    source_id: str | None = None
+    # When the source is unknown, any source in the file may be the one that lost a line.
+    spoils_file: bool = False
+
+
+Reading = Iterator[Line | Notice | Fault]
+
+
+class Unreadable(ValueError):
+    """A file, or a value in one, that cannot be read. The message names the cause and the fix."""
+
+    def __init__(self, detail: str, line: int | None = None) -> None:
+        super().__init__(detail)
+        self.line = line
+
+    def place(self, path: Path) -> str:
+        return f"{path}:{self.line}" if self.line else str(path)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[TextIO]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            yield file
+    except UnicodeDecodeError:
+        raise Unreadable("the file is not UTF-8 text; save it with the UTF-8 encoding") from None
+    except OSError as error:
+        raise Unreadable(f"cannot read it: {error.strerror}") from None
+
+
+@dataclass(frozen=True)
+class SourceIds:
+    """Names a file's source by its full path, or by its path under `root` if that has a `name`."""
+
+    root: Path | None = None
+    name: str | None = None
+
+    def of(self, path: Path) -> str:
+        real = path.resolve()
+        if self.root and self.name and real.is_relative_to(self.root):
+            source_id = "/".join([self.name.rstrip("/"), *real.relative_to(self.root).parts])
+        else:
+            source_id = f"file:{real.as_posix()}"
+        return unicodedata.normalize("NFC", source_id)

@@ -1,0 +1,115 @@
+import pytest
+
+OLD = "# 8. Old\n\nDate: 2023-01-05\n\n## Status\n\nAccepted\n"
+NEW = "# 9. New\n\nDate: 2024-03-01\n\n## Status\n\nAccepted\n"
+LONG = "# Title\n\nDate: 2023-01-05\n\n" + "".join(f"## {part}\n\n{'word ' * 2000}\n\n" for part in "AB")
+
+
+def endings(found):
+    return {line["name"]: line["old_name"] for line in found.lines if "action" in line}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "---\ndate: 2024-03-01\n---\nText"),
+        ("a.md", "\ufeff--- \r\nDate: '1 March 2024'\r\n---\r\nText"),
+        ("a.md", "# Title\n\nDate:\u00a02024-03-01 (revised later)\n\nText"),
+        ("a.md", "# Title\n\n* Status: accepted\n* **Date:** March 1st, 2024\n"),
+        ("a.md", "Title\n=====\n\n| Date | 2024-03-01 |\n"),
+        ("a.md", "# Title\n\n## Context\n\nText\n\n## Date\n\n2024-03-01\n"),
+        ("2020-01-01-a.txt", "date: 2024/03/01\nText"),
+        ("2024-03-01-outage.MD", "# Outage\n\n```\nDate: 1999-01-01\n```\n"),
+        ("outage_20240301.txt", "Text"),
+    ],
+)
+def test_the_date_is_found_where_people_put_it(read, name, text):
+    found = read({name: text})
+    assert ([line["valid_at"] for line in found.lines], found.warnings) == (["2024-03-01"], "")
+
+
+@pytest.mark.parametrize(
+    ("text", "type", "tags"),
+    [
+        ("---\ntype: lesson\nstatus: accepted\ntags: [a, b]\n---\nText", "lesson", ["a", "b"]),
+        ("# Title\n\n- Status: accepted\n- Tags: #a #b\n", "decision", ["a", "b"]),
+        ("# Title\n\n## Status\n\nSuperseded by ADR 4\n", "decision", []),
+        ("# Outage\n\nStatus: resolved\n", None, []),
+    ],
+)
+def test_type_and_tags(read, text, type, tags):
+    [line] = read({"a.md": text}).lines
+    assert (line.get("type"), line["tags"]) == (type, tags)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (OLD, NEW + "\nSupersedes [8. Old](0008-old.md)\n"),
+        (OLD, NEW.replace("Accepted", "Accepted, supercedes ADR-0008")),
+        (OLD, "---\nsupersedes: 0008\n---\n" + NEW),
+        (OLD, "---\nreplaces:\n  - ./0008-old.md\n---\n" + NEW),
+        (OLD, NEW + "\n## Context\n\nText\n\n## Links\n\n* Supersedes [[0008-old]]\n"),
+        (OLD + "\nSuperseded by [9. New](0009-new.md#status)\n", NEW),
+        ("---\nstatus: superseded by ADR-0009\n---\n" + OLD, NEW),
+    ],
+)
+def test_either_record_may_state_a_supersede(read, old, new):
+    found = read({"0008-old.md": old, "0009-new.md": new})
+    assert (endings(found), found.warnings) == ({"0009-new": "0008-old"}, "")
+    assert read({}, "0009-new.md").lines == found.lines[1:]
+
+
+@pytest.mark.parametrize(
+    ("files", "warning"),
+    [
+        ({"a.md": "Text"}, "a.md: undated"),
+        ({"a.md": "\n"}, "a.md: it holds nothing to import"),
+        ({"9.md": NEW + "Supersedes ADR 7"}, "supersedes 'ADR 7', which names no one file"),
+        ({"8-a.md": OLD, "8-b.md": OLD, "9.md": NEW + "Supersedes 8"}, "names no one file"),
+        ({"8.md": OLD, "9.md": NEW.replace("Accepted", "Proposed") + "Supersedes 8"}, "does not supersede 8"),
+        ({"8.md": OLD + "\nSuperseded by ADR 12"}, "so it still holds"),
+        ({"8.md": OLD, "adr-template.md": "Date: {YYYY-MM-DD}"}, "skipped templates"),
+    ],
+)
+def test_doubts_are_reported_and_end_nothing(read, files, warning):
+    found = read(files)
+    assert warning in found.warnings
+    assert (found.errors, endings(found)) == ("", {})
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"a.md": "---\ntags: a\n---\n# Title\n\nDate: 03/04/2024\n"}, "a.md:6: '03/04/2024' is ambiguous"),
+        ({"a.md": "---\ndate: 2024\ntitle: a: b\n---\nText"}, "a.md:3: the front matter is not valid YAML"),
+        ({"a.md": "café".encode("latin-1")}, "a.md: the file is not UTF-8"),
+        ({"8.md": OLD + "Supersedes 9", "9.md": NEW + "Supersedes 8"}, "supersede each other"),
+    ],
+)
+def test_an_unreadable_record_is_named(read, files, cause):
+    found = read(files)
+    assert cause in found.errors
+    assert found.lines == []
+
+
+def test_a_long_file_is_cut_at_its_headings_and_then_its_paragraphs(read):
+    text = LONG + "## C\n\n" + "A paragraph.\n\n" * 1500
+    lines = read({"a.md": text}).lines
+    assert [line["name"] for line in lines] == ["a", "a: A", "a: B", "a: C", "a: C (2)"]
+    assert " ".join(line["content"] for line in lines).split() == text.split()
+
+
+def test_every_episode_of_a_superseded_record_is_ended(read):
+    files = {"7.md": LONG, "8.md": OLD + "Supersedes 7", "9.md": NEW + "Supersedes 7 and 8"}
+    found = read(files, source_id="adr", batch=1)
+    ended = {(line["old_source_id"], line["old_name"]) for line in found.lines if "action" in line}
+    older = {(line["source_id"], line["name"]) for line in found.lines if line["source_id"] != "adr/9.md"}
+    assert (ended, len(found.batches)) == (older, 1)
+
+
+def test_a_source_id_is_the_same_however_the_file_is_reached(read, tmp_path):
+    first, second = read({"a/note.md": OLD, "b/note.md": OLD}).lines
+    assert first["source_id"] != second["source_id"]
+    for path in ("a", tmp_path / "a", "b/../a/note.md"):
+        assert read({}, path).lines == [first]
