@@ -1,5 +1,6 @@
 """The one place where an error becomes a message and an exit code."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
@@ -7,7 +8,7 @@ from typing import NoReturn
 
 import typer
 
-from graphsvc.cli.terminal import tell
+from graphsvc.cli.terminal import safe, tell
 from graphsvc.client import errors
 from graphsvc.model.errors import Refusal, StartupError
 
@@ -40,6 +41,15 @@ def exit_code(error: Exception) -> Exit:
 def fail(message: str, code: Exit = Exit.INVALID) -> NoReturn:
     tell(f"Error: {message}")
     raise typer.Exit(code)
+
+
+def confirm(question: str, *, yes: bool) -> None:
+    """Ask before what cannot be undone. With nobody there to ask, only --yes will do."""
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        fail(f"{question} Pass --yes to confirm.")
+    typer.confirm(safe(question), abort=True, err=True)
 
 
 @contextmanager

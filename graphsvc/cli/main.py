@@ -1,7 +1,9 @@
 """The `graphsvc` command, which finds its subcommands by file name."""
 
 import importlib
+import io
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
@@ -73,4 +75,7 @@ def _root(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal's encoding may lack a character that an episode holds.
+        sys.stdout.reconfigure(errors="backslashreplace")
     app(prog_name="graphsvc")

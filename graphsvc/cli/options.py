@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from graphsvc.client import records
+
 _TIME = "2024-03-01T09:30:00Z, 2024-03-01, 2024-03 or 2024"
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -24,10 +26,12 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before what c
 Type = Annotated[str | None, typer.Option("--type", "-t", help="The episode's type, such as decision.")]
 Tags = Annotated[list[str] | None, typer.Option("--tag", help="A tag. Repeatable.")]
 HumanSignal = Annotated[
-    str | None,
-    typer.Option(
-        metavar="requested|confirmed",
-        autocompletion=lambda: ["requested", "confirmed"],
-        help="Say that a person asked for or confirmed this, so that it needs no review.",
-    ),
+    records.HumanSignal | None,
+    typer.Option(help="Say that a person asked for or confirmed this, so that it needs no review."),
 ]
+Facet = Annotated[
+    str | None, typer.Option(help="The one fact that an episode is about, such as billing.port.")
+]
+SourceId = Annotated[str | None, typer.Option(metavar="ID", help="Where an episode came from.")]
+Reason = Annotated[str | None, typer.Option(help="Why. It is kept with the episode.")]
+Full = Annotated[bool, typer.Option("--full", help="Show the whole text of each episode.")]

@@ -1,11 +1,14 @@
 """Output. Stored text is only ever text: no markup is read in it, and no escape code gets through."""
 
 import json
+import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 
+from graphsvc.client.records import Record
 from graphsvc.model.times import format_time
 
 # Control characters but tab and newline, lone surrogates, and the marks that reorder a line.
@@ -17,25 +20,32 @@ def safe(text: str) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
 
 
-def say(text: str) -> None:
+def say(text: str, *, faint: bool = False) -> None:
     """A result, on standard output."""
-    print(safe(text))
+    styled = faint and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    print(f"\x1b[2m{safe(text)}\x1b[0m" if styled else safe(text))
 
 
 def tell(text: str) -> None:
     """A remark, warning or error, on standard error."""
+    sys.stdout.flush()
     print(safe(text), file=sys.stderr)
 
 
 def show_json(value: object) -> None:
-    say(json.dumps(value, indent=2, ensure_ascii=False, default=format_time))
+    say(json.dumps(value, indent=2, ensure_ascii=False, default=_as_json))
+
+
+def _as_json(value: Record | datetime) -> object:
+    return value.json if isinstance(value, Record) else format_time(value)
 
 
 def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, empty: str = "") -> None:
     """Print rows under headers, or `empty` if there are none. A column named `id` never wraps."""
     cells = [[safe(cell(value)) for value in row] for row in rows]
     if not cells:
-        tell(empty)
+        if empty:
+            tell(empty)
     elif sys.stdout.isatty():
         _show_wrapped(headers, cells)
     else:
@@ -64,6 +74,19 @@ def excerpt(text: str, length: int = 200) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Yields a function of (done, total), which moves a bar if standard error is a terminal."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def _show_wrapped(headers: Sequence[str], cells: list[list[str]]) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from graphsvc.client.records import Candidate
+
 
 class GraphsvcError(Exception):
     """The root of the tree. The message names the cause and the fix."""
@@ -44,8 +46,8 @@ class DedupError(ConflictError):
     """The dedup gate wants to know how the write relates to its `candidates`."""
 
     @property
-    def candidates(self) -> list[dict[str, Any]]:
-        return list(self.problem["candidates"])
+    def candidates(self) -> list[Candidate]:
+        return [Candidate(candidate) for candidate in self.problem["candidates"]]
 
 
 _BY_STATUS = {401: AccessError, 403: AccessError, 404: NotFoundError, 409: ConflictError}

@@ -1,0 +1,106 @@
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from graphsvc.cli import options
+from graphsvc.cli.failures import Exit, fail
+from graphsvc.cli.service import connect
+from graphsvc.cli.terminal import counted, progress_bar, say, show_json, tell
+from graphsvc.client.importing import Imported, Remark
+
+app = typer.Typer()
+
+_TABLES = "CSV and TSV"
+_SHOWN_REMARKS = 20
+
+
+def _column(holds: str) -> Any:
+    return typer.Option(metavar="HEADER", rich_help_panel=_TABLES, help=f"The column of {holds}.")
+
+
+@app.command()
+def import_(
+    paths: Annotated[list[Path], typer.Argument(help="Files and folders, or - for JSON Lines on stdin.")],
+    group: options.Group = "personal",
+    type: Annotated[str | None, typer.Option("--type", "-t", help="The type of what states none.")] = None,
+    tags: options.Tags = None,
+    human_signal: options.HumanSignal = None,
+    source_id: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ID", help="Stands for the path in source ids, so that they hold on any machine."
+        ),
+    ] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, typer.Option(help="Whether 03/04/2024 has its day or its month first.")
+    ] = None,
+    dry_run: options.DryRun = False,
+    as_json: options.Json = False,
+    predicate: Annotated[
+        str | None, typer.Option(rich_help_panel=_TABLES, help="Every row's predicate, such as reports_to.")
+    ] = None,
+    subject_column: Annotated[str | None, _column("subjects")] = None,
+    predicate_column: Annotated[str | None, _column("predicates")] = None,
+    object_column: Annotated[str | None, _column("objects")] = None,
+    start_column: Annotated[str | None, _column("start dates")] = None,
+    end_column: Annotated[str | None, _column("end dates")] = None,
+    source_column: Annotated[str | None, _column("values that divide the file into sources")] = None,
+    end_inclusive: Annotated[
+        bool,
+        typer.Option("--end-inclusive", rich_help_panel=_TABLES, help="An end is the last day that held."),
+    ] = False,
+) -> None:
+    """Load JSON Lines, tables of dated relations, and Markdown or text. Run it again after an edit."""
+    if source_id and len(paths) > 1:
+        fail("--source-id stands for one file or folder; import each on its own.")
+    if predicate and predicate_column:
+        fail("Give either --predicate or --predicate-column.")
+    columns: dict[Any, str | None] = {
+        "subject": subject_column,
+        "predicate": predicate_column,
+        "object": object_column,
+        "start": start_column,
+        "end": end_column,
+        "source": source_column,
+    }
+    with progress_bar("Importing") as progress:
+        report = connect().import_files(
+            paths,
+            source_id=source_id,
+            predicate=predicate,
+            columns={part: header for part, header in columns.items() if header},
+            end_inclusive=end_inclusive,
+            date_order=date_order,
+            group=group,
+            type=type,
+            tags=tags,
+            human_signal=human_signal,
+            dry_run=dry_run,
+            progress=progress,
+        )
+    if as_json:
+        show_json(report)
+    else:
+        _show_report(report, group, dry_run)
+    if report.errors:
+        raise typer.Exit(Exit.INVALID)
+
+
+def _show_report(report: Imported, group: str, dry_run: bool) -> None:
+    _show_remarks("warning", report.warnings)
+    _show_remarks("error", report.errors)
+    counts = f"{report.stored:,} stored, {report.unchanged:,} unchanged, {report.retracted:,} retracted"
+    held = f", {report.drafts:,} held for review" if report.drafts else ""
+    say(f"{'Dry run, nothing written. ' if dry_run else ''}{group}: {counts}{held}.")
+    if report.drafts:
+        tell("`graphsvc review` lists what is held. With --human-signal confirmed, it is stored at once.")
+    if report.errors:
+        tell("Each source with an error was left as it was. Fix them and import again.")
+
+
+def _show_remarks(kind: str, remarks: list[Remark]) -> None:
+    for remark in remarks[:_SHOWN_REMARKS]:
+        tell(f"{remark.place}: {kind}: {remark.detail}")
+    if len(remarks) > _SHOWN_REMARKS:
+        tell(f"... and at least {counted(len(remarks) - _SHOWN_REMARKS, f'more {kind}')}; --json lists them.")

@@ -1,0 +1,58 @@
+"""How episodes and facts look on a terminal."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Sequence
+
+from graphsvc.cli.terminal import cell, excerpt, say, show_table, tell
+from graphsvc.client.records import Episode, Fact
+
+
+def show_facts(facts: Sequence[Fact], *, ids: bool = False, empty: str = "") -> None:
+    headers = ["subject", "predicate", "object", "from", "until"]
+    rows = [[f.subject, predicate_of(f), f.object, f.valid_at, f.invalid_at] for f in facts]
+    if len({fact.group_id for fact in facts}) > 1:
+        headers.append("group")
+        rows = [[*row, fact.group_id] for row, fact in zip(rows, facts, strict=True)]
+    if ids:
+        headers.append("id")
+        rows = [[*row, fact.id] for row, fact in zip(rows, facts, strict=True)]
+    show_table(headers, rows, empty=empty)
+
+
+def predicate_of(fact: Fact) -> str:
+    return f"NOT {fact.predicate}" if fact.weight < 0 else fact.predicate
+
+
+def show_episode(episode: Episode, *, label: str = "", full: bool = False) -> None:
+    """Its text, and under it what a next command needs."""
+    show_text(episode.content, label=label, full=full)
+    about = [period_of(episode), episode.type, episode.group_id, episode.author]
+    say(f"  {episode.id}  {', '.join(filter(None, about))}", faint=True)
+    if episode.source_id:
+        say(f"  {episode.source_id}", faint=True)
+
+
+def show_text(text: str, *, label: str = "", full: bool = False) -> None:
+    shown = f"{label}: " if label else ""
+    if full:
+        say(shown + text)
+    elif sys.stdout.isatty():
+        say(textwrap.fill(shown + excerpt(text, 300), shutil.get_terminal_size().columns))
+    else:
+        say(shown + excerpt(text, 300))
+
+
+def period_of(episode: Episode) -> str:
+    if episode.state in ("retracted", "corrected"):
+        return f"{cell(episode.valid_at)}, {episode.state}"
+    if episode.invalid_at:
+        return f"{cell(episode.valid_at)} until {cell(episode.invalid_at)}"
+    return f"since {cell(episode.valid_at)}"
+
+
+def note_cut(found: int, limit: int | None) -> None:
+    """Commands ask for one item more than they show, to learn whether there are more."""
+    if limit and found > limit:
+        tell(f"These are the first {limit:,}; raise --limit for more.")

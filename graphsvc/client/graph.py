@@ -1,0 +1,48 @@
+"""Walking the graph."""
+
+from typing import Unpack
+
+from graphsvc.client.feature import Feature
+from graphsvc.client.reading import Scope, scoped
+from graphsvc.client.records import Fact, Record
+from graphsvc.client.transport import route
+
+
+class Neighbourhood(Record):
+    group_id: str
+    name: str
+    facts: list[Fact]
+
+
+class Path(Record):
+    group_id: str
+    entities: list[str]
+    facts: list[Fact]
+
+
+class Graph(Feature):
+    def entities(
+        self,
+        name: str,
+        *,
+        depth: int | None = None,
+        limit: int | None = None,
+        denials: bool = False,
+        **scope: Unpack[Scope],
+    ) -> list[Neighbourhood]:
+        """The facts around an entity, in each group that knows it."""
+        query = {"name": name, "depth": depth, "limit": limit, "denials": denials, **scoped(scope)}
+        return list(map(Neighbourhood, self._http.get(route("entities"), **query)["entities"]))
+
+    def paths(
+        self,
+        start: str,
+        end: str,
+        *,
+        depth: int | None = None,
+        limit: int | None = None,
+        denials: bool = False,
+        **scope: Unpack[Scope],
+    ) -> list[Path]:
+        query = {"from": start, "to": end, "depth": depth, "limit": limit, "denials": denials}
+        return list(map(Path, self._http.get(route("paths"), **query, **scoped(scope))["paths"]))

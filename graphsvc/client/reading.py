@@ -1,0 +1,128 @@
+"""Searching and listing what holds, or held, at any time."""
+
+from datetime import datetime
+from typing import Any, Literal, TypedDict, Unpack
+
+from graphsvc.client.feature import Feature
+from graphsvc.client.records import Episode, Fact, Names, Record, Time, listed
+from graphsvc.client.transport import Json, given, route
+
+
+class Scope(TypedDict, total=False):
+    """Which groups a read covers, and at which time on each axis."""
+
+    group: Names
+    as_of: Time | None
+    known_at: Time | None
+
+
+def scoped(scope: Scope) -> Json:
+    groups = listed(scope.get("group"))
+    if groups == []:
+        # A query string cannot say "no group", and leaving it out would read them all.
+        raise ValueError("group is an empty list; name a group, or pass None to read all.")
+    return given(**{**scope, "group": groups})
+
+
+class Found(Record):
+    episodes: list[Episode]
+    facts: list[Fact]
+    as_of: datetime
+    known_at: datetime
+
+
+class Supersede(Record):
+    new_id: str
+    old_id: str
+    kind: Literal["change", "correction", "implied"]
+    reason: str | None
+    facts: list[str]
+    valid_at: datetime
+    created_at: datetime
+    expired_at: datetime | None
+
+
+class History(Record):
+    episodes: list[Episode]
+    supersedes: list[Supersede]
+
+
+class Change(Record):
+    at: datetime
+    event: str
+    episode: Episode | None
+    fact: Fact | None
+    why: Any
+
+
+class Reading(Feature):
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int | None = None,
+        tags: Names = None,
+        types: Names = None,
+        facet: str | None = None,
+        **scope: Unpack[Scope],
+    ) -> Found:
+        """Episodes and facts by words and meaning, best first."""
+        body = given(query=query, limit=limit, tags=listed(tags), types=listed(types), facet=facet)
+        return Found(self._http.request("POST", route("search"), body=body | scoped(scope), repeatable=True))
+
+    def facts(
+        self,
+        subject: str | None = None,
+        predicate: str | None = None,
+        object: str | None = None,
+        *,
+        entity: str | None = None,
+        source_id: str | None = None,
+        since: Time | None = None,
+        until: Time | None = None,
+        denials: bool = False,
+        limit: int | None = None,
+        **scope: Unpack[Scope],
+    ) -> list[Fact]:
+        """The facts that hold; or, with `since` or `until`, those that started in that period."""
+        query = given(subject=subject, predicate=predicate, object=object, entity=entity, denials=denials)
+        query |= given(source_id=source_id, since=since, until=until) | scoped(scope)
+        return list(map(Fact, self._http.pages(route("facts"), "facts", limit, **query)))
+
+    def episodes(
+        self,
+        *,
+        facet: str | None = None,
+        source_id: str | None = None,
+        tags: Names = None,
+        type: str | None = None,
+        since: Time | None = None,
+        until: Time | None = None,
+        limit: int | None = None,
+        **scope: Unpack[Scope],
+    ) -> list[Episode]:
+        """Like `facts`, newest first."""
+        query = given(facet=facet, source_id=source_id, tag=listed(tags), type=type, since=since, until=until)
+        return list(
+            map(Episode, self._http.pages(route("episodes"), "episodes", limit, **query, **scoped(scope)))
+        )
+
+    def episode(self, id: str, *, as_of: Time | None = None, known_at: Time | None = None) -> Episode:
+        return Episode(self._http.get(route("episodes", id), as_of=as_of, known_at=known_at))
+
+    def history(self, id: str, *, known_at: Time | None = None) -> History:
+        """An episode's whole chain, with its corrections."""
+        return History(self._http.get(route("episodes", id, "history"), known_at=known_at))
+
+    def changes(
+        self,
+        since: Time | None = None,
+        until: Time | None = None,
+        *,
+        limit: int | None = None,
+        group: Names = None,
+        known_at: Time | None = None,
+    ) -> list[Change]:
+        """What began and what ended in a period, and why."""
+        query = given(since=since, until=until) | scoped({"group": group, "known_at": known_at})
+        return list(map(Change, self._http.pages(route("changes"), "changes", limit, **query)))

@@ -1,0 +1,137 @@
+"""The client against a scripted listener, for what a healthy service never does."""
+
+import json
+import socket
+import stat
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from graphsvc import AccessError, Client, GraphsvcError, UnavailableError
+from graphsvc.owner_key import announced, owner_key
+
+HANG_UP = None
+BUSY = (503, {"code": "unavailable", "detail": "Neo4j is down."})
+UNKNOWN_KEY = (401, {"code": "unauthenticated", "detail": "Unknown key."})
+OK = (200, {"status": "stored"})
+
+
+@contextmanager
+def listener(*replies):
+    script, seen = list(replies), []
+
+    class Scripted(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            seen.append(self.headers)
+            if reply := script.pop(0):
+                self.send_response(reply[0])
+                self.end_headers()
+                self.wfile.write(json.dumps(reply[1]).encode())
+
+        do_POST = do_GET
+
+    with HTTPServer(("127.0.0.1", 0), Scripted) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", seen
+        finally:
+            server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def data_dir(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRAPHSVC_DATA_DIR", str(tmp_path))
+    for name in ("GRAPHSVC_URL", "GRAPHSVC_KEY"):
+        monkeypatch.delenv(name, raising=False)
+    return tmp_path
+
+
+def test_a_write_is_retried_under_one_idempotency_key():
+    with listener(HANG_UP, BUSY, OK) as (url, seen):
+        assert Client(url, "key").add("A note.").status == "stored"
+    assert len(seen) == 3
+    assert len({headers["Idempotency-Key"] for headers in seen} - {None}) == 1
+
+
+@pytest.mark.parametrize("reply", [HANG_UP, BUSY])
+def test_what_could_be_applied_twice_is_not_retried(reply):
+    with listener(reply, OK) as (url, seen), pytest.raises(UnavailableError):
+        Client(url, "key").create_key("ana")
+    assert len(seen) == 1
+
+
+def test_another_kind_of_server_is_called_that():
+    with listener((404, "<html>")) as (url, _), pytest.raises(GraphsvcError, match="check GRAPHSVC_URL"):
+        Client(url, "key").status()
+
+
+def test_the_owner_key_is_made_once_and_private(data_dir):
+    key = owner_key(data_dir)
+    assert key.startswith("gsk_")
+    assert owner_key(data_dir) == key
+    assert [stat.S_IMODE(file.stat().st_mode) for file in data_dir.iterdir()] == [0o600]
+
+
+def test_the_kept_key_goes_only_to_the_server_that_made_it(data_dir):
+    key = owner_key(data_dir)
+    with (
+        listener(OK, OK) as (own, at_own),
+        listener(UNKNOWN_KEY) as (other, at_other),
+        announced(data_dir, own),
+    ):
+        Client().status()
+        Client(own.replace("127.0.0.1", "localhost")).status()
+        with pytest.raises(AccessError, match="set GRAPHSVC_KEY"):
+            Client(other).status()
+    assert [headers["Authorization"] for headers in at_own + at_other] == [f"Bearer {key}"] * 2 + [None]
+
+
+def test_the_kept_key_does_not_go_to_whatever_took_the_port(data_dir):
+    owner_key(data_dir)
+    killed = (
+        "import os, sys, pathlib; from graphsvc.owner_key import announced\n"
+        "with announced(pathlib.Path(sys.argv[1]), sys.argv[2]): os._exit(0)"
+    )
+    with listener(OK) as (url, seen):
+        subprocess.run([sys.executable, "-c", killed, data_dir, url], check=True)
+        with pytest.raises(UnavailableError, match="graphsvc serve"):
+            Client().status()
+    assert seen == []
+
+
+def test_a_client_that_outlives_the_service_keeps_the_key_to_itself(data_dir):
+    owner_key(data_dir)
+    client = Client()
+    with listener(OK, OK) as (url, seen):
+        with announced(data_dir, url):
+            client.status()
+        with pytest.raises(UnavailableError, match="no longer runs"):
+            client.status()
+    assert len(seen) == 1
+
+
+def test_a_dot_env_file_is_not_read(data_dir, monkeypatch):
+    monkeypatch.chdir(data_dir)
+    with listener(OK) as (url, seen):
+        (data_dir / ".env").write_text(f"GRAPHSVC_URL={url}\nGRAPHSVC_KEY=key\n")
+        with pytest.raises(UnavailableError):
+            Client().status()
+    assert seen == []
+
+
+def test_a_closed_port_says_how_to_start_the_service():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(UnavailableError, match="graphsvc serve"):
+            Client(f"http://127.0.0.1:{closed.getsockname()[1]}", "key", retries=0).status()
+
+
+def test_the_client_and_a_command_load_no_heavy_library():
+    load = "import sys, graphsvc.cli.main, graphsvc.cli.commands.add; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", load], capture_output=True, text=True, check=True).stdout
+    assert not {"pydantic", "httpx", "rich", "numpy", "yaml", "neo4j"} & set(loaded.split())
