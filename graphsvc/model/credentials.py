@@ -31,6 +31,11 @@ def _is_password(secret: str) -> bool:
     return _is_filled_in(secret) and not _VARIABLE.match(secret) and not _STAND_IN_PASSWORD.fullmatch(secret)
 
 
+def _has_key_material(block: str) -> bool:
+    """Tell a short key from prose that names its first line "and" its last."""
+    return not block.split("-----")[2].islower() and not block.split("-----")[2].isspace()
+
+
 class _Shape(NamedTuple):
     kind: str
     pattern: re.Pattern[str]
@@ -46,17 +51,20 @@ def _labelled(kind: str, label: str, pattern: str, is_real: Callable[[str], bool
 
 
 _IS = r"""["']?\s{0,8}(?:[=:]|is\b)?\s{0,8}["'`]?"""
+_BEGIN_KEY = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+_END_KEY = _BEGIN_KEY.replace("BEGIN", "END")
 _KEY_LINE = r"(?:\s|\\[rn]){1,80}+"
 # A header alone is talk about keys; it takes key material after it. A key that was cut short still counts.
 _PRIVATE_KEY = (
-    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    rf"{_BEGIN_KEY}"
     rf"(?:{_KEY_LINE}(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{1,100}}+){{0,4}}"
     rf"(?:{_KEY_LINE})?[A-Za-z0-9+/=]{{16,}}+(?:{_KEY_LINE}[A-Za-z0-9+/=]{{16,}}+)*+"
-    r"(?:[A-Za-z0-9+/=\s\\]{0,120}+-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?"
+    rf"(?:[A-Za-z0-9+/=\s\\]{{0,120}}+{_END_KEY})?"
 )
 
 _SHAPES = (
     _Shape("private key", re.compile(f"(?P<secret>{_PRIVATE_KEY})"), lambda _: True),
+    _token("private key", rf"{_BEGIN_KEY}[A-Za-z0-9+/=\s\\]{{1,200}}+{_END_KEY}", _has_key_material),
     _token("private key", r"AGE-SECRET-KEY-1[A-Z0-9]{50,}"),
     _token("cloud key", r"(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
     _token("cloud key", r"(?:AIza[\w-]{35,}|ya29\.[\w-]{30,}|GOCSPX-[\w-]{24,}|do[opr]_v1_[a-f0-9]{64})"),

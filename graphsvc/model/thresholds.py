@@ -1,17 +1,19 @@
 """A group's `dedup` setting: how alike two episodes must be before the gate holds the second."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from graphsvc.model.fields import Body
+
+Cosine = Annotated[float, Field(ge=0, le=1)]
 
 
 class Thresholds(Body):
     """Each is a cosine that the two texts must exceed, so 1 turns that test off."""
 
-    similar: float = Field(0.8, ge=0, le=1, description="Above this, meaning alone holds a write.")
-    same_wording: float = Field(
-        0.4,
-        ge=0,
-        le=1,
-        description="Above this, a write that restates an episode or changes a value is held.",
+    similar: Cosine = Field(0.8, description="Above this, similar meaning alone holds a write.")
+    changed_word: Cosine = Field(0.6, description="Above this, one ordinary word swapped contradicts.")
+    changed_value: Cosine = Field(
+        0.4, description="Above this, another number or name, an opposite or a denial contradicts."
     )

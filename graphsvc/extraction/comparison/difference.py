@@ -1,0 +1,70 @@
+"""Which words two sentences share, and which each has alone."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from graphsvc.extraction.comparison.wording import Word, Wording
+
+
+@dataclass(frozen=True)
+class Side:
+    wording: Wording
+    alone: Sequence[Word]
+    """The words that the other sentence lacks."""
+
+    @property
+    def subject(self) -> list[Word]:
+        return [word for word in self.alone if word.in_subject]
+
+    @property
+    def values(self) -> list[Word]:
+        """What it alone says of its subject, the verb aside."""
+        return [word for word in self.alone if not (word.in_subject or word.is_verb or word.denial)]
+
+
+@dataclass(frozen=True)
+class Difference:
+    new: Side
+    old: Side
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.new, self.old
+
+    @property
+    def shared(self) -> int:
+        return len(self.new.wording.words) - len(self.new.alone)
+
+    @property
+    def overlap(self) -> float:
+        return self.shared / max(1, self.shared + len(self.new.alone) + len(self.old.alone))
+
+    @property
+    def same_verb(self) -> bool:
+        return self.new.wording.verb == self.old.wording.verb
+
+
+def difference(new: Wording, old: Wording) -> Difference:
+    # Equal ends are set aside first, so that of a word said twice it is the changed one that stands alone.
+    start = _equal_run(new.words, old.words)
+    end = _equal_run(new.words[start:][::-1], old.words[start:][::-1])
+    new_middle, old_middle = (side.words[start : len(side.words) - end] for side in (new, old))
+    return Difference(
+        Side(new, _lacking(new_middle, old_middle)), Side(old, _lacking(old_middle, new_middle))
+    )
+
+
+def _equal_run(one: Sequence[Word], other: Sequence[Word]) -> int:
+    unequal = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a.key != b.key)
+    return next(unequal, min(len(one), len(other)))
+
+
+def _lacking(words: Sequence[Word], others: Sequence[Word]) -> list[Word]:
+    available = Counter(word.key for word in others)
+    lacking = []
+    for word in words:
+        available[word.key] -= 1
+        if available[word.key] < 0:
+            lacking.append(word)
+    return lacking
