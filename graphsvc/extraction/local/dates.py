@@ -9,22 +9,11 @@ from dateutil.relativedelta import relativedelta
 
 from graphsvc.model.times import parse_time
 
-_MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
+_MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september"]
+_MONTHS += ["october", "november", "december"]
+_SHORT_MONTHS = [month[:3] for month in _MONTHS]
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_COUNTS = ["a", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _DAYS_AWAY = {"yesterday": -1, "last night": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _STEPS = {"last": -1, "this": 0, "next": 1}
 _LENGTHS = {
@@ -35,11 +24,12 @@ _LENGTHS = {
     "year": relativedelta(years=1),
 }
 
-_MONTH = rf"(?:{'|'.join(_MONTHS)}|(?:{'|'.join(month[:3] for month in _MONTHS)}|sept))\b(?:\.(?= \d))?"
+# A lower-case "may" is the verb: "Postgres 15 may fail".
+_MONTH = rf"(?!(?-i:may))(?:{'|'.join(_MONTHS + _SHORT_MONTHS)}|sept)\b(?:\.(?= \d))?"
 _WEEKDAY = f"(?:{'|'.join(_WEEKDAYS)})"
 _UNIT = f"(?:{'|'.join(_LENGTHS)})"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
-_YEAR = r"(?:1\d|20)\d\d\b(?! ?(?:ms|[kmg]b|seconds|minutes|hours|days)\b)"
+_YEAR = r"(?:1\d|20)\d\d\b(?! ?(?:ms|[kmg]b|seconds|minutes|hours|days|requests|rows|files|users)\b)"
 _CLOCK = r"(?:\d\d?:\d\d(?: ?[ap]m)?|\d\d? ?[ap]m)(?: UTC)?"
 _SEASON = "(?:spring|summer|autumn|fall|winter|weekend|morning|afternoon|evening)"
 _EVIDENT = "|".join(
@@ -49,7 +39,7 @@ _EVIDENT = "|".join(
         rf"(?:{_WEEKDAY},? )?(?:(?:the )?{_DAY} (?:of )?{_MONTH}|{_MONTH} (?:the )?{_DAY})(?:,? ?{_YEAR})?",
         rf"(?:{_MONTH},?|Q[1-4]) (?:of )?{_YEAR}",
         rf"(?:last|this|next) (?:{_UNIT}|{_WEEKDAY}|{_MONTH}|{_SEASON})",
-        rf"(?:\d{{1,3}}|an|{'|'.join(_COUNTS)}|a few|a couple of) (?:{_UNIT}|hour|minute)s? ago",
+        rf"(?:\d{{1,3}}|an?|{'|'.join(_COUNTS)}|a few|a couple of) (?:{_UNIT}|hour|minute)s? ago",
         *_DAYS_AWAY,
         _WEEKDAY,
     ]
@@ -63,7 +53,7 @@ PHRASE = re.compile(
     rf"(?:(?:from|between) (?P<first>{_WHEN})(?: (?:to|and|until|through) | ?[-–] ?)(?P<last>{_WHEN})"
     rf"|(?P<lead>{_OPENS}|{_CLOSES}|(?:back )?in|during|from(?! \d+ to )) (?P<led>{_WHEN})"
     rf"|(?:(?:on|by) )?(?P<alone>{_EVIDENT})(?: at {_CLOCK}| {_SEASON})?"
-    rf"|at {_CLOCK}(?= on | yesterday| today))(?![\w'’]|[-./:]\w)",
+    r")(?![\w'’]|[-./:]\w)",
     re.IGNORECASE,
 )
 
@@ -82,19 +72,20 @@ class Period:
 
 def period_of(phrase: str, date: datetime, tense: Tense) -> Period:
     """What a match of `PHRASE` states. An impossible or ambiguous date states nothing."""
-    parts = PHRASE.match(phrase.lower())
+    parts = PHRASE.match(phrase)
     try:
         return _period(parts, date, tense) if parts else Period()
     except (ValueError, OverflowError):
         return Period()
 
 
-def _period(parts: re.Match[str], date: datetime, tense: Tense) -> Period:
+def _period(match: re.Match[str], date: datetime, tense: Tense) -> Period:
+    parts = {name: text.lower() for name, text in match.groupdict("").items()}
     towards = Tense.PAST if tense is Tense.PAST else Tense.FUTURE
     if parts["first"]:
         end, _ = _span(parts["last"], date, towards)
         return Period(_span(parts["first"], end, Tense.PAST)[0], end)
-    lead, when = parts["lead"] or "", parts["led"] or parts["alone"] or ""
+    lead, when = parts["lead"], parts["led"] or parts["alone"]
     if re.fullmatch(_CLOSES, lead):
         start, end = _span(when, date, towards)
         still_running = towards is Tense.FUTURE and start <= date < end
@@ -112,11 +103,11 @@ def _span(when: str, date: datetime, tense: Tense) -> tuple[datetime, datetime]:
 
 
 def _relative(when: str, date: datetime, tense: Tense) -> tuple[datetime, str] | None:
-    first, *_, last = when.split()[0], *when.split()
+    first, last = when.partition(" ")[0], when.rpartition(" ")[2]
     if when in _DAYS_AWAY:
         return _shifted(date, "day", _DAYS_AWAY[when])
     if ago := re.fullmatch(rf"(\w+) ({_UNIT})s? ago", when):
-        count = int(first) if first.isdigit() else max(_COUNTS.index(first), 1)
+        count = int(first) if first.isdigit() else _COUNTS.index("one" if first == "a" else first) + 1
         return _shifted(date, "day", 0)[0] - _LENGTHS[ago[2]] * count, "day"
     if first in _STEPS and last in _LENGTHS:
         return _shifted(date, last, _STEPS[first])
@@ -168,8 +159,8 @@ def _calendar_parts(when: str) -> tuple[int | None, int, int, str]:
     year = int(digits[0]) if (digits := re.search(r"\d{4}", when)) else None
     if quarter := re.search(r"q(\d)", when):
         return year, 3 * int(quarter[1]) - 2, 1, "quarter"
-    if named := re.search(rf"\b{_MONTH}", when):
-        month = [name[:3] for name in _MONTHS].index(named[0][:3]) + 1
+    if named := re.search("|".join(_SHORT_MONTHS), when):
+        month = _SHORT_MONTHS.index(named[0]) + 1
         day = re.search(r"\b\d\d?(?!\d)", when)
         return (year, month, int(day[0]), "day") if day else (year, month, 1, "month")
     if year is None:

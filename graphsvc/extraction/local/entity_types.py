@@ -7,8 +7,8 @@ from graphsvc.extraction.local.lexicon import ROLES, words
 _NOUNS = {
     "person": ROLES,
     "organization": words(
-        "company firm startup vendor organization organisation university institute college school bank club "
-        "band agency council inc inc. ltd ltd. llc gmbh corp corp. corporation"
+        "company firm startup vendor organization organisation university institute college school bank "
+        "club band agency council inc inc. ltd ltd. llc gmbh corp corp. corporation"
     ),
     "team": words("team squad"),
     "place": words("city town village country county province state region island capital airport"),
@@ -37,6 +37,9 @@ _ENDS = {
     "married_to": ("person", "person"),
     "led_by": (None, "person"),
     "capital": ("place", "place"),
+    **dict.fromkeys(
+        words("reviewed approved merged wrote met likes loves prefers decided"), ("person", None)
+    ),
 }
 _PERSONAL_NAME = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+){0,3}")
 
@@ -54,7 +57,10 @@ def of_name(name: str) -> str | None:
 def of_ends(subject: str, predicate: str, target: str) -> tuple[str | None, str | None]:
     if predicate in ("listens_on", "port") and target.isdigit():
         return None, "port"
-    names_a_role = predicate.rpartition("_")[2] in ROLES or predicate in ("owned_by", "managed_by")
+    names_a_role = predicate.lower().replace(" ", "_").rpartition("_")[2] in ROLES or predicate in (
+        "owned_by",
+        "managed_by",
+    )
     subject_type, object_type = (None, "person") if names_a_role else _ENDS.get(predicate, (None, None))
     return _if_fitting(subject_type, subject), _if_fitting(object_type, target)
 

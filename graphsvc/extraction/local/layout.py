@@ -25,8 +25,8 @@ _UNSETTLED = words(
     "todo question questions idea ideas proposal option options alternatives maybe example hypothesis"
 )
 _SECTIONS = _UNSETTLED | words(
-    "note notes decision decisions update fyi nb ps summary context background reminder result outcome insight "
-    "incident warning important tldr fact overview agreement user human me"
+    "note notes decision decisions update fyi nb ps summary context background reminder result outcome "
+    "insight incident warning important tldr fact overview agreement user human me"
 )
 _WRAPPED_LINE = 60
 _SHORT_ITEM_WORDS = 5

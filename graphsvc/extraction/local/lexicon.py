@@ -17,37 +17,40 @@ DETERMINERS = words(
     "a an the this that these those my our your his her its their all each every some any no both"
 )
 PREPOSITIONS = words(
-    "about above across after against along among around as at before behind below between by despite during "
-    "for from in inside into like near of off on onto out outside over per since through to under until up via "
-    "with within without"
+    "about above across after against along among around as at before behind below between by despite "
+    "during for from in inside into like near of off on onto out outside over per since through to under "
+    "until up via with within without"
 )
 RELATIVES = words("who whom whose which that where")
 STARTING_VERBS = words("start begin decide agree choose opt continue keep manage go get")
 STOPPING_VERBS = words("stop cease quit")
+# An order is no fact, but "Use pnpm" records how its author works.
+STANDING_ORDERS = words("use prefer avoid")
 ASPECT_VERBS = STARTING_VERBS | STOPPING_VERBS
 ROLES = words(
-    "owner leader lead manager director president minister mayor governor chair chairman chief head ceo cto cfo vp "
-    "founder author maintainer engineer developer designer analyst architect scientist teacher doctor nurse "
-    "coach player musician singer writer artist colleague boss friend partner wife husband mother father mom dad "
-    "sister brother son daughter"
+    "owner leader lead manager director president minister mayor governor chair chairman chief head ceo cto "
+    "cfo vp founder author maintainer engineer developer designer analyst architect scientist teacher "
+    "doctor nurse coach player musician singer writer artist colleague boss friend partner wife husband "
+    "mother father mom dad sister brother son daughter"
 )
 FUNCTION_WORDS = (
     AUXILIARIES
     | DETERMINERS
     | PREPOSITIONS
     | words(
-        "i me we us you he him she it they them there here who whom whose which what when where why how and or "
-        "but nor so if unless because although though while whether not n't never neither either also then now "
-        "still just only always often once later maybe perhaps however instead yes yeah ok okay oh wow hey hi "
-        "hello thanks please well one another other many most several such everyone everything nobody nothing "
-        "someone something let anything anyone anymore itself myself himself herself themselves than whereas else"
+        "i me we us you he him she it they them there here who whom whose which what when where why how and "
+        "or but nor so if unless because although though while whether not n't never neither either also "
+        "then now still just only always often once later maybe perhaps however instead yes yeah ok okay oh "
+        "wow hey hi hello thanks please well one another other many most several such everyone everything "
+        "nobody nothing someone something let anything anyone anymore itself myself himself herself "
+        "themselves than whereas else"
     )
 )
 # The commonest words of the languages that share English's alphabet.
 _FOREIGN = words(
     "le les des du une et est dans sur avec pour il elle el los las una es en con por para que y se de la "
-    "der das ein eine und ist im mit von auf für nicht bei zu di che è della da em um uma não é het een van op "
-    "niet och är på og er jest się"
+    "der das ein eine und ist im mit von auf für nicht bei zu di che è della da em um uma não é het een van "
+    "op niet och är på og er jest się"
 )
 _NEWER_VERBS = words("proxy dockerize containerize deduplicate refactor onboard backfill rebase shard")
 _ENDINGS = [

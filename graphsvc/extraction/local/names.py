@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from graphsvc.extraction.local.lexicon import FUNCTION_WORDS, ROLES, Lexicon, words
+from graphsvc.extraction.local.lexicon import FUNCTION_WORDS, ROLES, STANDING_ORDERS, Lexicon, words
 from graphsvc.extraction.local.tokens import Kind, Token
 
 _PARTICLES = words("& de da do dos das del della di du van von der den la le al el bin e y upon")
 # After other words, "of" and "for" relate two names: "Mia Chen of Acme".
 _NAMED_WITH_OF = words(
-    "university institute college school academy faculty department ministry office bank board council center "
-    "centre museum library church court house republic kingdom states state union federation commonwealth "
-    "league association society order isle gulf bay sea district province battle treaty hall book medal"
+    "university institute college school academy faculty department ministry office bank board council "
+    "center centre museum library church court house republic kingdom states state union federation "
+    "commonwealth league association society order isle gulf bay sea district province battle treaty hall "
+    "book medal"
 )
 _IN_TITLES = words("'s a the of to in on and for with")
 _BEFORE_A_PLACE = words("in at from near")
@@ -57,9 +58,11 @@ def _is_capital_by_position(tokens: list[Token], lexicon: Lexicon) -> bool:
         return True
     if lexicon.infinitive(word) is None:
         return False
+    if word in STANDING_ORDERS:
+        return True
     if word.endswith("ed") and len(word) > len("ted"):
         return not (is_subject and tokens[1].kind is Kind.NAME and following != "and")
-    return not is_subject and following != ","
+    return not is_subject and following not in (",", "'s", "who")
 
 
 def _continuation(before: str, name: Token, ahead: list[Token], lexicon: Lexicon) -> int:

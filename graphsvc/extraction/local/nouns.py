@@ -1,5 +1,6 @@
 """Claims that nouns make: "the owner of X is Y", "Y, X's owner", "X is a cache", "Acme in Oslo"."""
 
+import re
 from collections.abc import Iterator
 
 from graphsvc.extraction.local import entity_types, phrases
@@ -59,7 +60,8 @@ def _describes(noun: Word) -> bool:
 
 def described(entity: Entity | None, noun: Word, verb: Word | None, referents: Referents) -> Iterator[Claim]:
     """What follows from the entity's being such a noun."""
-    if not is_excluded(noun) and not (verb and verb.first("neg")):
+    is_denied = is_excluded(noun) or (verb and verb.first("neg"))
+    if not is_denied and (entity is not referents.speaker or noun.lower in ROLES):
         _learn_type(entity, noun)
     if owned := list(_attribute(noun, entity, verb, referents)):
         yield from owned
@@ -103,7 +105,8 @@ def _owners(noun: Word, referents: Referents) -> list[Entity]:
         return [referents.setting]
     if before and before[-1].dep == "compound" and noun.lower in _PROPERTIES and noun.dep == "nsubj":
         return [referents.named(" ".join(word.token.text for word in before), is_named=False)]
-    return []
+    implied = referents.under_discussion() if noun.lower in _PROPERTIES and noun.has("the") else None
+    return [implied] if implied and noun.dep == "nsubj" else []
 
 
 def _stated_owner(noun: Word) -> Word | None:
@@ -122,10 +125,11 @@ def _one_of(word: Word) -> Word:
 def _around_a_name(name: Word, referents: Referents) -> Iterator[Claim]:
     entity = referents.of(name)
     title = next((word for word in reversed(phrases.modifiers(name)) if phrases.is_common(word)), None)
-    if title and name.is_name:
+    title = title if name.is_name and phrases.spelling(name) == name.token.text else None
+    if title:
         _learn_type(entity, title)
     if possessor := name.first("poss"):
-        if title and name.is_name:
+        if title:
             yield Claim(referents.of(possessor), title.lower, entity)
         elif possessor.is_name and name.dep != "nsubj":
             yield Claim(referents.of(possessor), "has", entity)
@@ -140,6 +144,6 @@ def _around_a_name(name: Word, referents: Referents) -> Iterator[Claim]:
 
 
 def _learn_type(entity: Entity | None, noun: Word) -> None:
-    if entity and entity.is_named and noun.lower.isalpha() and not noun.is_name:
+    if entity and entity.is_named and re.fullmatch("[a-z]{2,40}", noun.lower) and not noun.is_name:
         entity.noun = noun.lower
         entity.type = entity.type or entity_types.of_noun(noun.lower)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
+from graphsvc.extraction.local import entity_types
 from graphsvc.extraction.local.lexicon import FUNCTION_WORDS, words
 from graphsvc.extraction.local.tokens import Kind
 from graphsvc.extraction.local.tree import Word
 
 _MODIFIERS = ("compound", "amod", "nummod", "nmod", "quantmod", "npadvmod")
-_EMPTY_MODIFIERS = words("current former previous same other own new old many several few more main only")
+_EMPTY_MODIFIERS = words("current former previous same other own many several few more only one")
 # "The city of Oslo" is Oslo.
 _NAMED_BY_OF = words("city town village state country county province region island nation district")
 
@@ -46,11 +47,16 @@ def modifiers(noun: Word) -> list[Word]:
 
 def spelling(noun: Word) -> str:
     before = modifiers(noun)
-    if noun.is_name:
+    if noun.is_name and not _is_an_acronym_for_a_kind(noun, before):
         before = [word for word in before if word.token.kind is Kind.NUMBER]
     following = noun.sentence[noun.place + 1 : noun.place + 2]
     number = [word for word in following if word.token.kind is Kind.NUMBER and word.head is noun]
     return " ".join(word.token.text for word in [*before, noun, *number])
+
+
+def _is_an_acronym_for_a_kind(name: Word, before: list[Word]) -> bool:
+    """ "The billing API" is one API among others, where "the vendor IBM" is IBM."""
+    return name.token.text.isupper() and bool(before) and entity_types.of_noun(before[-1].lower) is None
 
 
 def description(noun: Word) -> str:
@@ -86,8 +92,10 @@ def prepositions(word: Word) -> Iterator[tuple[str, Word]]:
         for preposition in [first, *first.all("conj", "prep")]:
             if preposition.lower == "of" and preposition.previous in ("instead", "because"):
                 continue
-            if not preposition.verb:
-                yield from ((preposition.lower, noun) for noun in preposition.all("pobj"))
+            spelled = (
+                "out_of" if (preposition.previous, preposition.lower) == ("out", "of") else preposition.lower
+            )
+            yield from ((spelled, noun) for noun in preposition.all("pobj") if not preposition.verb)
 
 
 def object_of(word: Word, *spellings: str) -> Word | None:

@@ -13,27 +13,26 @@ _NAMED_FROM_THE_THING = {
     "manage": "managed_by",
     "maintain": "maintained_by",
 }
-# These happen once, and read oddly in the present.
+# Said in the past these happened once, which the present tense would turn into a habit.
 _EVENTS = words(
     "move die graduate found fix add deploy release launch cause decide choose adopt buy acquire meet marry "
-    "visit win go attend finish approve merge upgrade start invent establish join leave rename discover"
+    "visit win go attend finish approve merge upgrade start invent establish join leave rename discover "
+    "write build create make take get give review replace select direct edit receive remove find see"
 )
-_IRREGULAR_PAST = {
-    "choose": "chose",
-    "buy": "bought",
-    "meet": "met",
-    "win": "won",
-    "go": "went",
-    "leave": "left",
-}
-_IRREGULAR_PARTICIPLES = _IRREGULAR_PAST | dict(
-    pair.split(":")
-    for pair in words(
-        "choose:chosen build:built write:written make:made take:taken give:given run:run keep:kept send:sent "
-        "put:put set:set hold:held read:read find:found get:got lead:led sell:sold see:seen teach:taught "
-        "bring:brought tell:told pay:paid split:split"
+_IRREGULAR = {
+    verb: (past, participle)
+    for verb, past, participle in (
+        forms.split("/")
+        for forms in words(
+            "bring/brought/brought build/built/built buy/bought/bought choose/chose/chosen find/found/found "
+            "get/got/got give/gave/given go/went/gone have/had/had hold/held/held keep/kept/kept "
+            "lead/led/led leave/left/left make/made/made meet/met/met pay/paid/paid put/put/put "
+            "read/read/read run/ran/run see/saw/seen sell/sold/sold send/sent/sent set/set/set "
+            "split/split/split take/took/taken teach/taught/taught tell/told/told win/won/won "
+            "write/wrote/written"
+        )
     )
-)
+}
 _SYNONYMS = {
     "works_for": "works_at",
     "employed_at": "works_at",
@@ -47,6 +46,7 @@ _SYNONYMS = {
     "relies_on": "depends_on",
     "depends_upon": "depends_on",
     "married": "married_to",
+    "went_with": "chose",
     "switches_to": "uses",
     "migrates_to": "uses",
 }
@@ -58,6 +58,7 @@ _ENDINGS = {
     "retires_from": "works_at",
 }
 _GROUPS = words("team squad group club committee board band project")
+_INFINITIVES = {"is": "be", "uses": "use", "works": "work", "lives": "live", "depends": "depend"}
 
 
 @dataclass(frozen=True)
@@ -66,49 +67,47 @@ class Predicate:
     swaps_ends: bool = False
     ends: bool = False
 
-
-def active(verb: str, *rest: str) -> Predicate:
-    """For a verb with its particle, object or preposition: ("listen", "on") gives `listens_on`."""
-    return _canonical(
-        "_".join([_IRREGULAR_PAST.get(verb, participle(verb)) if verb in _EVENTS else _present(verb), *rest])
-    )
-
-
-def passive(state: str, *rest: str) -> Predicate:
-    return _canonical("_".join([state, *rest]))
+    @classmethod
+    def of(cls, *parts: str) -> "Predicate":
+        """From a verb with its particle, object or preposition: ("listens", "on")."""
+        name = "_".join(parts)
+        return cls(_ENDINGS[name], ends=True) if name in _ENDINGS else cls(_SYNONYMS.get(name, name))
 
 
-def transitive(verb: str, object_name: str, *, definite: bool) -> Predicate:
-    if definite and verb in _NAMED_FROM_THE_THING:
+def relation(verb: str, object_name: str, *, definite: bool) -> Predicate | None:
+    """The lasting relation that a transitive verb starts, states or ends, if there is one."""
+    if not definite:
+        return None
+    if verb in _NAMED_FROM_THE_THING:
         return Predicate(_NAMED_FROM_THE_THING[verb], swaps_ends=True)
-    if verb == "employ" and object_name.istitle():
-        return Predicate("works_at", swaps_ends=True)
+    is_proper = not object_name.rpartition("'s ")[2].islower()
     if verb in ("join", "rejoin", "leave", "quit"):
         if not _GROUPS.isdisjoint(object_name.lower().split()):
             return Predicate("member_of", ends=verb in ("leave", "quit"))
-        if definite and not object_name.rpartition("'s ")[2].islower():
-            return Predicate("works_at", ends=verb in ("leave", "quit"))
-    return active(verb)
+        return Predicate("works_at", ends=verb in ("leave", "quit")) if is_proper else None
+    return Predicate("works_at", swaps_ends=True) if verb == "employ" and is_proper else None
 
 
-def required(predicate: str, verb: str) -> str:
+def with_modal(modal: str, predicate: str, verb: str) -> str:
     """A rule is not yet a practice: "must use" gives `must_use`, not `uses`."""
     first, separator, rest = predicate.partition("_")
-    return f"must_{verb}{separator}{rest}" if first == _present(verb) else f"must_be_{predicate}"
+    infinitive = (
+        verb if first in (finite(verb, done=True), finite(verb, done=False)) else _INFINITIVES.get(first)
+    )
+    return f"{modal}_{infinitive}{separator}{rest}" if infinitive else f"{modal}_be_{predicate}"
 
 
-def participle(verb: str) -> str:
-    stem = re.sub(r"(?<=[^aeiou])y$", "i", verb).removesuffix("e")
-    doubles = re.fullmatch(r"[^aeiou]*[aeiou][bdgmnpt]", verb)
-    return _IRREGULAR_PARTICIPLES.get(verb, stem + (verb[-1] if doubles else "") + "ed")
-
-
-def _present(verb: str) -> str:
+def finite(verb: str, *, done: bool) -> str:
+    if done and verb in _EVENTS:
+        return _IRREGULAR[verb][0] if verb in _IRREGULAR else participle(verb)
     if verb in ("be", "have"):
         return "is" if verb == "be" else "has"
     stem = re.sub(r"(?<=[^aeiou])y$", "ie", verb)
     return stem + ("es" if stem.endswith(("s", "x", "z", "ch", "sh", "o")) else "s")
 
 
-def _canonical(name: str) -> Predicate:
-    return Predicate(_ENDINGS[name], ends=True) if name in _ENDINGS else Predicate(_SYNONYMS.get(name, name))
+def participle(verb: str) -> str:
+    if verb in _IRREGULAR:
+        return _IRREGULAR[verb][1]
+    doubled = verb[-1] if re.fullmatch(r"[^aeiou]*[aeiou][bdgmnprt]", verb) else ""
+    return re.sub(r"(?<=[^aeiou])y$", "i", verb).removesuffix("e") + doubled + "ed"

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from graphsvc.extraction.local import entity_types, phrases
+from graphsvc.extraction.local import entity_types, phrases, predicates
 from graphsvc.extraction.local.claims import Claim
-from graphsvc.extraction.local.dates import Period
 from graphsvc.extraction.local.layout import Passage
 from graphsvc.extraction.local.nouns import noun_claims
 from graphsvc.extraction.local.referents import Entity, Referents
-from graphsvc.extraction.local.stance import asserts_anything, stance_of
+from graphsvc.extraction.local.stance import asserts_anything, stance_of, taken_for_granted
 from graphsvc.extraction.local.tokens import Kind, Token
 from graphsvc.extraction.local.tree import Word
 from graphsvc.extraction.local.verbs import verb_claims
@@ -88,24 +87,24 @@ class Reader:
 
     def _statement(self, claim: Claim, sentence: Sentence) -> Statement | None:
         subject, target = claim.subject, claim.object
-        if not subject or not target or name_key(subject.name) == name_key(target.name):
+        stance = stance_of(claim.verb, ends=claim.ends) if claim.verb else taken_for_granted(ends=claim.ends)
+        if not (subject and target and stance) or name_key(subject.name) == name_key(target.name):
             return None
-        parts = (subject.name.strip(), term(claim.predicate), target.name.strip())
-        if not all(0 < len(part) <= limits.NAME_CHARACTERS for part in parts):
+        predicate = term(claim.predicate)
+        if claim.verb and stance.modal:
+            predicate = predicates.with_modal(stance.modal, predicate, claim.verb.verb or "")
+        if not all(
+            0 < len(part.strip()) <= limits.NAME_CHARACTERS for part in (subject.name, predicate, target.name)
+        ):
             return None
-        denies, period = claim.denies, Period(end=self._date if claim.ends else None)
-        if claim.verb:
-            stance = stance_of(claim.verb, ends=claim.ends)
-            if stance is None:
-                return None
-            denies, period = denies or stance.denies, stance.period(self._date)
+        period = stance.period(self._date)
         return Statement(
             subject=subject.name,
-            predicate=claim.predicate,
+            predicate=predicate,
             object=target.name,
             valid_at=period.start,
             invalid_at=period.end,
-            weight=-1 if denies else 1,
+            weight=-1 if claim.denies or stance.denies else 1,
             fact=sentence.text[:_FACT_CHARACTERS],
             subject_type=subject.type or subject.noun,
             object_type=target.type or target.noun,

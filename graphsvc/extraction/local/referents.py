@@ -14,10 +14,11 @@ _SPEAKER = words("i me my myself we us our")
 _GENDERS = dict.fromkeys(("he", "him", "his"), "he") | dict.fromkeys(("she", "her"), "she")
 _THIRD_PERSON = words("it its they them their") | _GENDERS.keys()
 _VAGUE = words(
-    "thing things lot lots way time times bit kind sort type stuff anything anyone people part place fact order "
-    "addition example total"
+    "thing things lot lots way time times bit kind sort type stuff anything anyone people part place fact "
+    "order addition example total"
 )
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss", "appos", "conj", "oprd", "dative", "ROOT")
+_HONORIFIC = re.compile(r"^(?:Dr|Mr|Mrs|Ms)\.? ")
 _REMEMBERED_MENTIONS = 40
 
 
@@ -99,8 +100,9 @@ class Referents:
                 return entity
         return self.of(noun)
 
-    def last_subject(self) -> Entity | None:
-        return next((mention.entity for mention in reversed(self._mentions) if mention.is_subject), None)
+    def under_discussion(self) -> Entity | None:
+        subjects = (m.entity for m in reversed(self._mentions) if m.is_subject and m.entity.is_named)
+        return self.topic or next(subjects, None)
 
     def _resolve(self, word: Word) -> Entity | None:
         if word.token.kind is Kind.WORD:
@@ -133,17 +135,18 @@ class Referents:
 
     def _proper(self, word: Word) -> Entity:
         name = phrases.spelling(word)
-        if port := re.fullmatch(r"(?i:port) (\d+)", name):
+        if port := re.fullmatch(r"(?i:ports?) (\d+)", name):
             return Entity(port[1], is_named=True, type="port")
         for known in self._entities.values():
             shortens = known.type == "person" or word.has("the", "this")
-            if shortens and known.is_named and name in known.name.split():
+            if shortens and known.is_named and _HONORIFIC.sub("", name) in known.name.split():
                 return known
         return self.named(name)
 
     def _common(self, noun: Word) -> Entity | None:
         name = phrases.spelling(noun)
-        if name.lower() in _VAGUE:
+        possessor = noun.first("poss")
+        if name.lower() in _VAGUE or (possessor and not self.of(possessor)):
             return None
         if phrases.holds_a_name(noun):
             return self.named(name)
@@ -166,14 +169,23 @@ class Referents:
         """The airport, after "Oslo Airport"; the cache, after "Redis is a cache"."""
         if phrases.object_of(noun, "of") or noun.dep in ("attr", "appos"):
             return None
-        for mention in reversed(self._mentions):
-            entity = mention.entity
-            in_this_note = self._entities.get(name_key(entity.name)) is entity
+        recent = [
+            m for m in reversed(self._mentions) if self._entities.get(name_key(m.entity.name)) is m.entity
+        ]
+        for entity in (mention.entity for mention in recent):
             *qualifiers, last = entity.name.lower().partition(" of ")[0].split() or [""]
-            by_kind = entity.is_named and noun.lower == entity.noun
-            if in_this_note and (by_kind or (qualifiers and last == noun.lower)):
+            if noun.lower == entity.noun or (qualifiers and last == noun.lower):
                 return entity
-        return None
+        kind = entity_types.of_noun(noun.lower)
+        if kind not in ("organization", "place", "service"):
+            return None
+        named = [mention for mention in recent if mention.entity.is_named]
+        fitting = (
+            m.entity
+            for m in named
+            if m.entity.type == kind or (m.is_subject and not m.entity.type and kind != "place")
+        )
+        return next(fitting, None)
 
     def _antecedent(self, pronoun: Word) -> Entity | None:
         subject = None
@@ -185,7 +197,8 @@ class Referents:
             return self.topic if pronoun.lower in ("it", "its") else None
         entity = max(fitting, key=lambda mention: _salience(pronoun.lower, mention)).entity
         if pronoun.lower in _GENDERS:
-            entity.type, entity.gender = "person", _GENDERS[pronoun.lower]
+            entity.gender = _GENDERS[pronoun.lower]
+            entity.type = entity.type or (None if entity.noun else "person")
         return entity
 
 

@@ -9,14 +9,15 @@ from graphsvc.extraction.local.phrases import is_contrasted
 from graphsvc.extraction.local.tree import Word
 
 _SUPPOSING = words(
-    "if unless whether maybe perhaps probably possibly hopefully suppose supposing assuming imagine hypothetically"
+    "if unless whether maybe perhaps probably possibly hopefully suppose supposing assuming imagine "
+    "hypothetically"
 )
 _UNSURE_MODALS = words("would could might may should 'd")
 _QUESTION_WORDS = words("who what where why how which")
 # "She confirmed that X" tells us X, and "she hopes that X" does not.
 _VOUCHING = words(
-    "say tell confirm know learn find note notice discover realize realise decide agree announce "
-    "report show mention remember turn explain mean"
+    "say tell confirm know learn find note notice discover realize realise decide agree announce report "
+    "show mention remember turn explain mean"
 )
 _FORMERLY = words("formerly previously")
 
@@ -27,13 +28,16 @@ class Stance:
     ends: bool
     tense: Tense
     dates: list[str]
+    modal: str | None
+    """Set for a rule, an ability or an undated plan, none of which is yet so."""
 
     def period(self, date: datetime) -> Period:
         stated = [period_of(phrase, date, self.tense) for phrase in self.dates]
         start = next((period.start for period in stated if period.start), None)
         end = next((period.end for period in stated if period.end), None)
         if self.ends and not end:
-            return Period(end=start or date)
+            # What ended "today" was still so this morning.
+            return Period(end=start if start and start.date() != date.date() else date)
         return Period(None if start and end and end < start else start, end)
 
 
@@ -43,8 +47,14 @@ def asserts_anything(tree: list[Word]) -> bool:
     if not tree or "?" in spellings or not _SUPPOSING.isdisjoint(spellings):
         return False
     opening = tree[0]
+    if opening.is_name:
+        return True
     inverted = opening.lower in AUXILIARIES and any(word.dep.startswith("nsubj") for word in tree)
     return not inverted and opening.lower not in _QUESTION_WORDS
+
+
+def taken_for_granted(*, ends: bool) -> Stance:
+    return Stance(denies=False, ends=ends, tense=Tense.PRESENT, dates=[], modal=None)
 
 
 def stance_of(verb: Word, *, ends: bool = False) -> Stance | None:
@@ -60,11 +70,21 @@ def stance_of(verb: Word, *, ends: bool = False) -> Stance | None:
     no_longer = any(map(_says_no_longer, chain))
     stops = ends or any(word.verb in STOPPING_VERBS or word.lower == "used" for word in chain[1:])
     dates = [phrase for word in chain for phrase in word.dates]
-    tense = _tense(chain[-1], helpers)
-    if (stops and (negated or no_longer)) or (tense is Tense.FUTURE and not dates):
-        return None
+    going_to = any(word.lower == "going" for word in chain[1:])
+    tense = Tense.FUTURE if going_to else _tense(chain[-1], helpers)
+    modal = "will" if tense is Tense.FUTURE and not dates else _modal(helpers)
     over = stops or no_longer or bool(adverbs & _FORMERLY)
-    return Stance(negated and not no_longer, over, Tense.PAST if no_longer else tense, dates)
+    if (stops and (negated or no_longer)) or (over and modal in ("will", "must")):
+        return None
+    tense = Tense.PAST if no_longer and tense is Tense.PRESENT else tense
+    return Stance(negated and not no_longer, over, tense, dates, modal)
+
+
+def _modal(helpers: set[str]) -> str | None:
+    if "must" in helpers:
+        return "must"
+    # "Can be found in" says no more than "is found in".
+    return "can" if helpers & {"can", "ca", "cannot"} and "be" not in helpers else None
 
 
 def is_excluded(noun: Word) -> bool:
@@ -92,11 +112,7 @@ def _carries_over(verb: Word) -> bool:
 def _is_vouched_for(verb: Word) -> bool:
     for word in verb.ancestry():
         reported = word.dep == "ccomp" and word.place > word.head.place
-        if (
-            reported
-            and word.head.verb != "be"
-            and (word.head.verb not in _VOUCHING or _is_negated(word.head))
-        ):
+        if reported and not _vouches(word.head):
             return False
         if word.dep == "relcl":
             break
@@ -104,6 +120,12 @@ def _is_vouched_for(verb: Word) -> bool:
         if purpose or word.dep in ("pcomp", "csubj"):
             return False
     return not (verb.dep == "relcl" and verb.tag == "VB" and verb.has("to"))
+
+
+def _vouches(verb: Word) -> bool:
+    if verb.verb == "be" and not verb.has("false", "untrue", "possible", "likely", "unlikely", "unclear"):
+        return not _is_negated(verb)
+    return verb.verb in _VOUCHING and not _is_negated(verb)
 
 
 def _auxiliaries(verb: Word) -> list[Word]:
@@ -135,7 +157,7 @@ def _says_no_longer(verb: Word) -> bool:
 
 
 def _tense(verb: Word, helpers: set[str]) -> Tense:
-    if helpers & {"will", "'ll", "wo", "shall"} or verb.lower == "going":
+    if helpers & {"will", "'ll", "wo", "shall"}:
         return Tense.FUTURE
     perfect_or_past = helpers & {"did", "was", "were", "had", "has", "have", "'ve"}
     return Tense.PAST if perfect_or_past or (verb.tag in ("VBD", "VBN") and not helpers) else Tense.PRESENT

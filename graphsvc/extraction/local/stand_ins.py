@@ -4,15 +4,16 @@ The small model stumbles on long names and identifiers, so each becomes a name t
 and emoji are left out.
 """
 
-from graphsvc.extraction.local.lexicon import FUNCTION_WORDS, PREPOSITIONS, Lexicon
+from graphsvc.extraction.local.lexicon import FUNCTION_WORDS, PREPOSITIONS, STANDING_ORDERS, Lexicon
 from graphsvc.extraction.local.tokens import Kind, Token
 from graphsvc.extraction.local.tree import Word
 
 _KNOWN_NAME = "John"
 _KNOWN_ROLE = "manager"
 _PUNCTUATION = frozenset(",.;:!?()–—'’&-")
-# A relative clause that is parsed alone needs the look of a main clause.
+# A relative clause that is parsed alone needs the look of a main clause, and an order that of a verb.
 _OPENERS = {"which": "It", "who": "He", "whose": "Its", "where": "Now"}
+_OPENERS |= dict.fromkeys(STANDING_ORDERS, "Choose")
 
 
 def shown(tokens: list[Token]) -> list[Token]:
@@ -35,17 +36,22 @@ def _aside_length(tokens: list[Token]) -> int:
 
 
 def spellings(tokens: list[Token], lexicon: Lexicon) -> list[str]:
-    simple = [_stand_in(token, lexicon) for token in tokens]
+    simple: list[str] = []
+    for token in tokens:
+        ends_a_list = token.kind is Kind.NUMBER and simple[-2:] == [_KNOWN_NAME, "and"]
+        simple.append(_KNOWN_NAME if ends_a_list else _stand_in(token, simple[-1] if simple else "", lexicon))
     return [_OPENERS.get(first, first.capitalize()) for first in simple[:1]] + simple[1:]
 
 
-def _stand_in(token: Token, lexicon: Lexicon) -> str:
+def _stand_in(token: Token, previous: str, lexicon: Lexicon) -> str:
     if token.kind is Kind.ROLE:
         return _KNOWN_ROLE
     if token.kind in (Kind.NAME, Kind.LITERAL):
         return _KNOWN_NAME
     word = token.lower.rpartition("-")[2] or token.lower
-    if word.isalpha() and not lexicon.knows(word) and not word.endswith(("ed", "ing", "ly")):
+    is_unknown = word.isalpha() and not lexicon.knows(word) and not word.endswith(("ed", "ing", "ly"))
+    # Where a name may stand, an unknown word is one: "nginx", "pnpm".
+    if is_unknown and (not previous or previous in PREPOSITIONS or lexicon.is_finite_verb(previous)):
         return _KNOWN_NAME
     return "I" if word == "i" else word
 

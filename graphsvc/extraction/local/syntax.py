@@ -8,12 +8,13 @@ from spacy.tokens import Doc
 
 from graphsvc.extraction.local import stand_ins
 from graphsvc.extraction.local.clauses import clauses
-from graphsvc.extraction.local.lexicon import ASPECT_VERBS, Lexicon
+from graphsvc.extraction.local.lexicon import ASPECT_VERBS, Lexicon, words
 from graphsvc.extraction.local.tokens import Kind, Token
 from graphsvc.extraction.local.tree import Word
 
 _COMPONENTS = ("tok2vec", "tagger", "parser")
 _BATCH_SENTENCES = 64
+_WEIGHING = words("consider propose suggest recommend discuss try avoid")
 # A memory zone belongs to the whole vocabulary, so only one may be open.
 _ONE_ZONE = threading.Lock()
 
@@ -72,7 +73,7 @@ class Syntax:
                 word.head.children.append(word)
         for word in filter(_is_a_noun_after_all, tree):
             word.tag, word.verb = "NN", None
-            word.dep = "dobj" if word.dep == "xcomp" else word.dep
+            word.dep = "dobj" if word.dep in ("xcomp", "oprd") else word.dep
         return tree
 
     def _infinitive(self, token: Token, tag: str) -> str | None:
@@ -87,8 +88,9 @@ class Syntax:
 
 def _is_a_noun_after_all(word: Word) -> bool:
     """As "billing" is in "we migrated billing", and "ledger" in "talks to ledger"."""
-    if word.tag == "VBG" and word.dep == "xcomp":
-        return word.head.verb not in ASPECT_VERBS and not word.first("dobj") and not word.head.first("dobj")
+    if word.tag in ("VBG", "NN") and word.dep in ("xcomp", "oprd"):
+        has_an_object = word.first("dobj") or word.head.first("dobj")
+        return not has_an_object and word.head.verb not in ASPECT_VERBS | _WEIGHING
     return word.tag.startswith("VB") and word.dep in ("pobj", "dobj", "nsubj", "nsubjpass", "compound")
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 
 from graphsvc.extraction.local import nouns, phrases, predicates
 from graphsvc.extraction.local.claims import Claim
-from graphsvc.extraction.local.lexicon import words
+from graphsvc.extraction.local.lexicon import STANDING_ORDERS, words
 from graphsvc.extraction.local.predicates import Predicate
 from graphsvc.extraction.local.referents import Entity, Referents
 from graphsvc.extraction.local.stance import is_excluded
@@ -18,9 +18,8 @@ _DURATIONS = words("minutes hour hours day days week weeks month months year yea
 _CIRCUMSTANCES = words("after before during since until despite like than because without")
 _MOVING = words("move migrate switch")
 _LIGHT = words("have make take play do")
+_GIVEN_UP = words("dropped abandoned retired decommissioned")
 _CHOOSING = words("use choose pick prefer select adopt")
-# An order is no fact, but "Use pnpm" records how its author works.
-_STANDING_ORDERS = words("use prefer avoid")
 
 
 def verb_claims(verb: Word, referents: Referents) -> Iterator[Claim]:
@@ -66,8 +65,8 @@ def _implied_subject(verb: Word, referents: Referents) -> Entity | None:
     if not main.verb or any(map(phrases.is_noun, main.sentence[: main.place])) or main.first("expl"):
         return None
     if main.tag == "VBZ" or phrases.object_of(main, "by"):
-        return referents.topic or referents.last_subject()
-    if main.tag in ("VB", "VBP") and main.verb not in _STANDING_ORDERS:
+        return referents.under_discussion()
+    if main.tag in ("VB", "VBP") and main.verb not in STANDING_ORDERS:
         return None
     return referents.speaker
 
@@ -101,6 +100,8 @@ class _Clause:
     def __init__(self, verb: Word, subject: Entity, referents: Referents) -> None:
         self._verb = verb
         self._infinitive = verb.verb or ""
+        habitual = verb.tag in ("VBZ", "VBP") or verb.has("do", "does")
+        self._finite = predicates.finite(self._infinitive, done=not habitual)
         self._subject = subject
         self._referents = referents
         self._particles = [word.lower for word in verb.all("prt")]
@@ -115,10 +116,10 @@ class _Clause:
                 yield from self._transitive(noun)
         else:
             for preposition, noun in self._prepositions():
-                yield from self._link(
-                    predicates.active(self._infinitive, *self._particles, preposition), noun
-                )
+                yield from self._link(Predicate.of(self._finite, *self._particles, preposition), noun)
         yield from self._nested_places()
+        for noun in self._possessed():
+            yield from nouns.possession(self._subject, noun, None, self._referents)
 
     def _nested_places(self) -> Iterator[Claim]:
         """In "works in Oslo in Norway", the second place holds the first."""
@@ -128,6 +129,11 @@ class _Clause:
         for inner, outer in pairwise(places):
             if _lies_in(inner, outer):
                 yield Claim(self._referents.of(inner), "located_in", self._referents.of(outer))
+
+    def _possessed(self) -> list[Word]:
+        """The nouns of an opening "With 3 replicas, …"."""
+        fronted = [word for word in self._verb.all("prep") if word.lower == "with" and word.place == 0]
+        return [noun for word in fronted for noun in word.all("pobj")]
 
     def _is_passive(self) -> bool:
         verb = self._verb
@@ -140,7 +146,7 @@ class _Clause:
         for adjective in (each for first in self._verb.all("acomp") for each in phrases.listed(first)):
             related = list(phrases.prepositions(adjective))
             for preposition, noun in related:
-                yield from self._link(predicates.passive(adjective.lower, preposition), noun)
+                yield from self._link(Predicate.of(adjective.lower, preposition), noun)
             if amount := adjective.first("npadvmod"):
                 yield from self._link(Predicate(_MEASURES.get(adjective.lower, adjective.lower)), amount)
             elif not related and self._has_a_plain_subject() and not adjective.all("xcomp", "ccomp"):
@@ -148,7 +154,7 @@ class _Clause:
                 yield Claim(self._subject, "is", state, self._verb)
         if not self._verb.all("attr", "acomp"):
             for preposition, noun in self._prepositions():
-                yield from self._link(predicates.active("be", preposition), noun)
+                yield from self._link(Predicate.of("is", preposition), noun)
 
     def _has_a_plain_subject(self) -> bool:
         """ "It was great" is a remark, where "billing is stateless" is a fact."""
@@ -161,13 +167,13 @@ class _Clause:
         if self._infinitive in ("call", "name") and self._verb.dep == "acl":
             return
         for noun in complements:
-            yield from self._link(predicates.passive(*participle), noun)
+            yield from self._link(Predicate.of(*participle), noun)
         for preposition, noun in related:
             if preposition == "by" and not complements:
-                predicate = predicates.transitive(self._infinitive, self._subject.name, definite=True)
+                predicate = self._direct(self._subject, definite=True)
                 yield from self._link(replace(predicate, swaps_ends=not predicate.swaps_ends), noun)
             else:
-                yield from self._link(predicates.passive(*participle, preposition), noun)
+                yield from self._link(Predicate.of(*participle, preposition), noun)
         if self._verb.first("auxpass") and not complements and not related:
             yield from self._bare_passive("_".join(participle))
 
@@ -190,7 +196,7 @@ class _Clause:
         related = [] if phrases.is_contrasted(noun) else [*self._prepositions(), *_own_prepositions(noun)]
         if verb in _MOVING and related:
             for preposition, other in related:
-                yield from self._link(predicates.active(verb, preposition), other, thing)
+                yield from self._link(Predicate.of(self._finite, preposition), other, thing)
             return
         if verb == "replace" and (successor := dict(related).get("with")):
             yield self._claim(self._subject, Predicate("uses", ends=True), thing, noun)
@@ -199,22 +205,34 @@ class _Clause:
         # In "has its office in Oslo" and "plays a part in X", the noun belongs to the predicate.
         is_light = verb in _LIGHT and not thing.is_named
         if not (is_light and related):
-            yield self._claim(self._subject, self._direct(thing, noun), thing, noun)
+            definite = not phrases.is_indefinite(noun) or (noun.tag != "NNS" and not noun.first("det"))
+            yield self._claim(self._subject, self._direct(thing, definite=definite), thing, noun)
         for preposition, other in related:
-            if preposition == "over" and verb in _CHOOSING:
-                yield from self._link(Predicate("chosen_over"), other, thing)
-            elif not thing.is_named and (is_light or phrases.is_indefinite(noun)):
-                yield from self._link(predicates.active(verb, noun.lower, preposition), other)
-            else:
-                yield from self._link(
-                    predicates.passive(predicates.participle(verb), preposition), other, thing
-                )
+            folds = not thing.is_named and (is_light or phrases.is_indefinite(noun))
+            yield from self._after_the_object(thing, noun.lower if folds else None, preposition, other)
 
-    def _direct(self, thing: Entity, noun: Word) -> Predicate:
+    def _after_the_object(
+        self, thing: Entity, folded: str | None, preposition: str, other: Word
+    ) -> Iterator[Claim]:
+        """Either `stores_sessions_in`, of the subject, or `deployed_to`, of the object."""
+        if preposition == "over" and self._infinitive in _CHOOSING:
+            yield from self._link(Predicate("chosen_over"), other, thing)
+        elif preposition == "as" and (other.first("poss") or self._infinitive == "have"):
+            yield Claim(self._subject, phrases.description(other), thing, self._verb)
+        elif folded:
+            yield from self._link(Predicate.of(self._finite, folded, preposition), other)
+        else:
+            yield from self._link(
+                Predicate.of(predicates.participle(self._infinitive), preposition), other, thing
+            )
+
+    def _direct(self, thing: Entity, *, definite: bool) -> Predicate:
+        plain = Predicate.of(self._finite, *self._particles)
         if self._particles:
-            return predicates.active(self._infinitive, *self._particles)
-        definite = not phrases.is_indefinite(noun) or (noun.tag != "NNS" and not noun.first("det"))
-        return predicates.transitive(self._infinitive, thing.name, definite=definite)
+            return plain
+        if self._verb.lower in _GIVEN_UP and thing.is_named:
+            return Predicate("uses", ends=True)
+        return predicates.relation(self._infinitive, thing.name, definite=definite) or plain
 
     def _prepositions(self) -> Iterator[tuple[str, Word]]:
         for preposition, noun in phrases.prepositions(self._verb):
@@ -222,7 +240,7 @@ class _Clause:
                 preposition == "for" and noun.lower in _DURATIONS and not self._verb.all("dobj", "auxpass")
             )
             nested = _lies_in(noun.sentence[noun.head.place - 1], noun)
-            if preposition not in _CIRCUMSTANCES and not how_long and not nested:
+            if preposition not in _CIRCUMSTANCES and not (how_long or nested or noun in self._possessed()):
                 yield preposition, noun
 
     def _link(self, predicate: Predicate, first: Word, subject: Entity | None = None) -> Iterator[Claim]:
@@ -232,7 +250,4 @@ class _Clause:
 
     def _claim(self, subject: Entity, predicate: Predicate, target: Entity | None, noun: Word) -> Claim:
         start, end = (target, subject) if predicate.swaps_ends else (subject, target)
-        name = predicate.name
-        if self._verb.has("must"):
-            name = predicates.required(name, self._infinitive)
-        return Claim(start, name, end, self._verb, is_excluded(noun), predicate.ends)
+        return Claim(start, predicate.name, end, self._verb, is_excluded(noun), predicate.ends)
