@@ -45,7 +45,10 @@ PAIRS = {
         Ann works at Acme | Ann works at Globex
         The cache TTL is 30 seconds | The cache TTL is 30 minutes
         The cache TTL is 30s | The cache TTL is five minutes
-        The API rate limit is 100 requests per minute | The API rate limit was raised to 500 requests per minute
+        The rate limit is 100 requests per minute | The rate limit was raised to 500 requests per minute
+        We decided to use Kafka for events | We decided to use RabbitMQ for events
+        The cause of the outage was a DNS failure | The cause of the outage was an expired certificate
+        Ann works at Acme | Ann left Acme
         Backups run daily | Backups run weekly
         Standup is on Monday at 9:30 | Standup is on Tuesday at 9:30
         The new checkout flag is enabled in production | The new checkout flag is disabled in production
@@ -58,7 +61,7 @@ PAIRS = {
         Three replicas serve the search index | Five replicas serve the search index
         Billing has 3 replicas | Billing has 5 replicas
         The config lives in /etc/app/main.yaml | The config lives in /opt/app/main.yaml
-        Billing is in Go. It listens on 8080. Mia owns it. | Billing is in Go. It listens on 8443. Mia owns it.
+        Billing is in Go. It listens on 8080. Ask Mia. | Billing is in Go. It listens on 8443. Ask Mia.
         Der Dienst Billing lauscht auf Port 8080 | Der Dienst Billing lauscht auf Port 8443
     """,
     "duplicate": """
@@ -70,6 +73,8 @@ PAIRS = {
         The owner of the billing service is Mia Chen | Mia Chen is the owner of the billing service
         The owner of the billing service is Mia Chen | Mia Chen owns the billing service
         The cache TTL is 30 seconds | The cache TTL is 30s
+        Billing listens on port 8080 | The billing service runs on port 8080
+        An expired certificate caused the outage | The outage was caused by an expired certificate
         Deploys need two approvals | A deployment requires 2 approvals
         Never deploy on Fridays | Don't deploy on Fridays
         Billing stores invoices in Postgres | Billing keeps its invoices in PostgreSQL
@@ -82,6 +87,7 @@ PAIRS = {
         Billing listens on 8080 | Billing listens on 8080 and 9090
         The nightly job copies invoices to S3 | The nightly job copies invoices from S3
         Mia is the CFO of Acme | Mia was the CFO of Acme
+        Mia wrote the billing runbook | Mia approved the billing runbook
         Admins can delete projects | Only admins can delete projects
         Releases need a review and a green build | Releases need a review or a green build
         Billing retries failed charges. | Billing retries failed charges. It gives up after a day.
@@ -122,6 +128,12 @@ PAIRS = {
         Incident 41 was caused by a full disk | Incident 42 was caused by a full disk
         On 2024-03-01 billing was down for an hour | On 2024-04-09 billing was down for an hour
         Note 1 | Note 2
+        Notes for Monday | Notes for Tuesday
+        Mia merged PR 101 | Mia merged PR 102
+        Mia wrote the billing runbook | Mia wrote the search runbook
+        Mia works on billing | Mia works on search
+        User prefers dark mode | User prefers metric units
+        Decision: billing listens on 8080 | Decision: search listens on 8080
         Billing runbook. Restart it with systemctl. | Search runbook. Restart it with systemctl.
     """,
 }
@@ -189,7 +201,7 @@ def test_given_objects_of_a_many_valued_predicate_add_up(judge):
     [
         ("Billing listens on 8080.", "duplicate"),
         ("Traffic enters through 8443", "contradicts"),
-        ("Ask the platform team first", "related"),
+        ("Ask about it in chat", "related"),
     ],
 )
 def test_the_same_facet_always_gives_a_verdict(judge, text, relation):
@@ -221,8 +233,8 @@ def test_a_change_past_what_the_embedder_reads_is_no_duplicate(judge, separator)
     assert relation_of(judge(old, new)) == "contradicts"
 
 
-WORDS = ["billing", "Mia", "is", "not", "now", "the", "a", "of", "to", "from", "for", "moved", "uses", "8080", "30s", ":", ",", ".", "also", "by", "on", "日本", "🙂", "\n"]
-TEXTS = st.lists(st.sampled_from(WORDS), min_size=1, max_size=9).map(" ".join)
+VOCABULARY = "billing Mia is not now the a of to from for moved uses 8080 30s : , . also by on 日本 🙂 \n"
+TEXTS = st.lists(st.sampled_from(VOCABULARY.split(" ")), min_size=1, max_size=9).map(" ".join)
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)

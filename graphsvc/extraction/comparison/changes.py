@@ -8,9 +8,10 @@ from graphsvc.extraction.comparison import vocabulary
 from graphsvc.extraction.comparison.difference import Difference, Side
 from graphsvc.extraction.comparison.wording import Word, Wording
 
-# A "value" is a denial, an opposite, or another number or name. A "word" is any other swap, and weaker evidence.
+# A "value" is a denial, an opposite, or another number or name. Any other swap is a "word": weaker evidence.
 Change = Literal["value", "word", "adds"]
 _LONGEST_VALUE = 4
+_OBJECT_REACH = 8
 _MOST_PAIRED = 12
 
 
@@ -22,11 +23,20 @@ def change(difference: Difference) -> Change | None:
         return "value" if _values_trade_places(difference) else None
     if new.adds or _differ_in_scope(difference) or _denied_words_differ(difference):
         return "adds"
+    if _is_another_occasion(difference):
+        return "adds"
     if (_is_short(difference) and has_opposites(difference)) or _number_changes(difference):
         return "value"
     if _is_one_swap(difference):
         return _swap(difference)
     return "value" if _is_announced(difference) else None
+
+
+def shares_only_topic(difference: Difference) -> bool:
+    """As in "Mia is CFO of Acme" and "Mia runs Acme's wiki": two shared names lift a short text's cosine."""
+    return (
+        difference.shared <= 2 and not difference.same_verb and all(side.values for side in difference.sides)
+    )
 
 
 def has_opposites(difference: Difference) -> bool:
@@ -78,6 +88,18 @@ def _differ_in_scope(difference: Difference) -> bool:
         )
 
     return all(map(has_scope, difference.sides))
+
+
+def _is_another_occasion(difference: Difference) -> bool:
+    """As in "Mia merged PR 17" and "PR 18", or the titles "Notes for Monday" and "Notes for Tuesday"."""
+    wording, alone = difference.new.wording, difference.new.alone
+    if wording.verb_place is None:
+        return any(word.key in vocabulary.CALENDAR for word in alone)
+    labels = (
+        word for word in alone if word.kind == "number" and wording.at(word.place + 1).kind == "function"
+    )
+    named = any(wording.at(word.place - 1).kind != "function" for word in labels)
+    return named and wording.tells_event and not wording.replaces
 
 
 def _adjoin(words: Sequence[Word], wording: Wording) -> bool:
@@ -133,13 +155,13 @@ def _swap(difference: Difference) -> Change | None:
         return "value"
     if all(word.key in vocabulary.MEASURES for word in new + old):
         return "value"
-    if _takes_many(wording):
+    if _takes_many(wording) and new[0].place - (wording.verb_place or 0) <= _OBJECT_REACH:
         return "adds"
     if all(
         any(word.kind != "word" or word.key in vocabulary.COLOURS for word in words) for words in (new, old)
     ):
         return "value"
-    if wording.verb in vocabulary.EXCLUSIVE_VERBS:
+    if wording.verb in vocabulary.EXCLUSIVE_VERBS and new[0].preposition:
         return "value"
     # "Billing is slow" and "billing is deprecated" share too little to be rivals.
     return "word" if difference.shared > 1 else None
@@ -167,9 +189,13 @@ def _takes_many(wording: Wording) -> bool:
         return False
     if wording.verb == "be":
         first = next((word for word in wording.words if not word.in_subject), None)
-        is_a = bool(following) and following[0] in vocabulary.INDEFINITE
+        # "The cause of the outage was a …" has one answer, and "Mia is a …" has many.
+        is_role = wording.at(0).text == "the" and any(word.preposition == "of" for word in wording.words[:3])
+        is_a = bool(following) and following[0] in vocabulary.INDEFINITE and not is_role
         return is_a or (first is not None and first.key in vocabulary.ADDITIVE_VERBS and first.kind == "word")
-    return wording.verb in vocabulary.ADDITIVE_VERBS or wording.verb == "have" or following[:1] == ["with"]
+    if wording.tells_event or following[:1] == ["with"] or (wording.verb, *following[:1]) == ("work", "on"):
+        return True
+    return wording.verb in vocabulary.ADDITIVE_VERBS or wording.verb == "have"
 
 
 def _is_announced(difference: Difference) -> bool:

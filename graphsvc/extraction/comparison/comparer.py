@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from graphsvc.extraction.comparison import facts
-from graphsvc.extraction.comparison.changes import change
+from graphsvc.extraction.comparison.changes import change, shares_only_topic
 from graphsvc.extraction.comparison.claims import Claim, Relation, Verdict
 from graphsvc.extraction.comparison.difference import Difference, difference
 from graphsvc.extraction.comparison.restatement import Restatements
@@ -13,7 +13,7 @@ from graphsvc.extraction.comparison.wording import wording
 from graphsvc.extraction.embeddings import Embedder
 from graphsvc.model.thresholds import Thresholds
 
-_MOST_SENTENCES = 12
+_MOST_SENTENCES = 8
 
 
 class Comparer:
@@ -57,6 +57,8 @@ class Comparer:
         announced = any(pair.new.wording.replaces for pair in pairs)
         if facts.replaces(new.facts, old.facts, announced=announced):
             return "contradicts"
+        if len(pairs) == 1 and shares_only_topic(opening):
+            return None
         same_words = not any(side.alone for pair in pairs for side in pair.sides)
         if similarity > (thresholds.changed_value if same_words else thresholds.similar):
             return "duplicate" if all(map(self._restatements.restates, pairs)) else "related"

@@ -20,7 +20,7 @@ def denies(new: Sequence[Statement], old: Sequence[Statement]) -> bool:
 
 
 def replaces(new: Sequence[Statement], old: Sequence[Statement], *, announced: bool) -> bool:
-    """Whether a fact puts another object in an old one's place. `announced`: the text says "now" or the like."""
+    """Whether a fact takes an old one's place. `announced` is whether the text says "now" or the like."""
     new_objects, old_objects = _objects(new), _objects(old)
     for fact in filter(_is_open, new):
         now, before = new_objects[_slot(fact)], old_objects[_slot(fact)]
@@ -42,7 +42,7 @@ def adds_to(new: Sequence[Statement], old: Sequence[Statement]) -> bool:
 
 def _takes_one(predicate: str, verbs: set[str]) -> bool:
     held_by = verbs & vocabulary.HOLDING_VERBS and predicate.endswith(("_by", "er"))
-    return bool(held_by or verbs & vocabulary.EXCLUSIVE_VERBS)
+    return bool(held_by or (verbs & vocabulary.EXCLUSIVE_VERBS and "_" in predicate))
 
 
 def _slot(fact: Statement) -> tuple[str, str]:

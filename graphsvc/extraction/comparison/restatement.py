@@ -58,7 +58,7 @@ class Restatements:
 
 
 def _counts(word: Word) -> bool:
-    return word.key not in vocabulary.GENERIC_NOUNS
+    return word.key not in (vocabulary.SITUATING_VERBS if word.is_verb else vocabulary.GENERIC_NOUNS)
 
 
 def _is_qualifier(word: Word) -> bool:

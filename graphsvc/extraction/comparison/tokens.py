@@ -18,6 +18,7 @@ class Token(NamedTuple):
 
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DM][rs]\.)\s+(?=[^a-z\s])|[\n。]")
+_LONGEST_SENTENCE = 400
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _PART = rf"[^\W{_UNSPACED}]+"
 _TOKEN = re.compile(
@@ -33,6 +34,9 @@ _REWRITES = [
         (r"n't\b|\bno longer\b|\binstead of\b|\brather than\b|(?<!\bis )(?<!\bare )\bused to\b|!=", " not "),
         (r"'(?:s|re|ve|ll|d|m)\b|\bnot (?:only|just)\b", ""),
         (r"\bas well\b", "also"),
+        (r"\bone another\b", "each other"),
+        (r"^(?:decision|lesson|insight|incident|note|rule|reminder|important): ", ""),
+        (r"^(?:we|i) (?:decided|agreed|learned|found|noticed|confirmed) that ", ""),
         (r"\b(?:from now on|going forward|these days)\b|^update:", "now"),
         (r"\s[-–]+\s", " — "),
     )
@@ -41,7 +45,15 @@ _REWRITES = [
 
 def sentences(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", text).replace("’", "'")
-    return [" ".join(part.split()) for part in _SENTENCE_BREAK.split(plain) if part.strip()]
+    whole = (" ".join(part.split()) for part in _SENTENCE_BREAK.split(plain))
+    return [piece for sentence in whole for piece in _pieces(sentence)]
+
+
+def _pieces(sentence: str) -> Iterator[str]:
+    """Cut a run-on sentence short, at its commas if it has any, which bounds the work on each piece."""
+    for clause in sentence.split(", ") if len(sentence) > _LONGEST_SENTENCE else [sentence]:
+        for start in range(0, len(clause), _LONGEST_SENTENCE):
+            yield clause[start : start + _LONGEST_SENTENCE]
 
 
 def tokens(sentence: str) -> list[Token]:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 _ENDING = re.compile(r"(?<=..)ie[sd]$|(?<=..[^su])s$|(?<=...)(?:ing|ed)$|(?<=^us)(?:ing|ed)$")
+_SHORT_SYLLABLE = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
 
 
 def _set(words: str) -> frozenset[str]:
@@ -15,27 +16,31 @@ def _groups(text: str) -> list[list[str]]:
 
 
 def _stem(word: str) -> str:
-    root = _ENDING.sub(lambda ending: "y" if ending[0].startswith("ie") else "", word)
-    root = root.removesuffix("e") if len(root) > 3 else "use" if root == "us" != word else root
-    return root[:-1] if len(root) > 3 and root[-1] == root[-2] else root
+    """As in Porter's stemmer, one short syllable keeps its `e`: `hoped` is `hope`, and `hopped` is `hop`."""
+    stem = _ENDING.sub(lambda ending: "y" if ending[0].startswith("ie") else "", word)
+    if _SHORT_SYLLABLE.fullmatch(stem.removesuffix("e")):
+        return f"{stem}e" if stem != word and word.endswith(("ing", "ed")) else stem
+    stem = stem.removesuffix("e") if len(stem) > 3 else stem
+    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
 
 
 # The first word of each group stands for the rest: irregular forms, abbreviations and close synonyms.
 _SAME = {
     _stem(word): _stem(group[0])
     for group in _groups(
-        """run ran, write wrote written, build built, take took taken, make made, go goes went gone, send sent,
-        keep kept store, hold held, choose chose chosen pick, meet met, say said, get got, give gave given,
-        lead led, pay paid, buy bought purchase, sell sold, win won, lose lost, know knew known, sit sat,
-        stand stood, rise rose, fall fell, break broke broken, speak spoke, find found, teach taught,
-        man men, woman women, child children kid, person people, need require, must should shall, may can,
-        start begin began begun, finish complete, delete remove, allow permit, big large huge, small little tiny,
-        fast quick, maximum max, minimum min, production prod, development dev, database db, repository repo,
-        configuration config, application app, documentation doc, environment env, kubernetes k8s,
-        postgres postgresql, second sec, millisecond ms, hour hr, percent pct, dollar usd, euro eur,
-        gb gigabyte, mb megabyte, tb terabyte, kb kilobyte, own owner, manage manager, maintain maintainer,
-        every each, approve approval, deploy deployment, indent indentation, retain retention, expire expiry,
-        day daily, night nightly, week weekly, month monthly, year yearly annual annually, hour hourly"""
+        """run ran, write wrote written, build built, take took taken, make made, go goes went gone, send
+        sent, keep kept store, hold held, choose chose chosen pick, meet met, say said, get got, give gave
+        given, lead led, pay paid, buy bought purchase, sell sold, win won, lose lost, know knew known,
+        sit sat, stand stood, rise rose, fall fell, break broke broken, speak spoke, find found, teach
+        taught, man men, woman women, child children kid, person people, need require, must should shall,
+        may can, start begin began begun, finish complete, delete remove, allow permit, big large huge,
+        small little tiny, fast quick, maximum max, minimum min, production prod, development dev,
+        database db, repository repo, configuration config, application app, documentation doc,
+        environment env, kubernetes k8s, postgres postgresql, second sec, millisecond ms, hour hr, percent
+        pct, dollar usd, euro eur, gb gigabyte, mb megabyte, tb terabyte, kb kilobyte, own owner, manage
+        manager, maintain maintainer, every each, approve approval, deploy deployment, indent indentation,
+        retain retention, expire expiry, day daily, night nightly, week weekly, month monthly, year yearly
+        annual annually, hour hourly"""
     )
     for word in group[1:]
 }
@@ -55,7 +60,8 @@ def _roots(words: str) -> frozenset[str]:
 INDEFINITE = _set("a an")
 DETERMINERS = INDEFINITE | _set("the this these those my our your his her its their some any")
 PREPOSITIONS = _set(
-    "of for in on at to from by with into onto through via per as about along across during within"
+    """of for in on at to from by with into onto through via per as about along across during within
+    against around between toward towards"""
 )
 COPULAS = _set("is are was were am be been being")
 AUXILIARIES = COPULAS | _set("has have had do does did will would could might : =")
@@ -69,17 +75,17 @@ ADDING = _set("also too additionally another addition")
 FUNCTION_WORDS = (
     DETERMINERS | PREPOSITIONS | AUXILIARIES | CLAUSE_BREAKS | NEGATIONS | (REPLACING - {"update"}) | ADDING
 ) | _set(
-    """and or i we you he she it they me us him them there here then than rather currently still just really
-    very please anymore number fyi"""
+    """and or i we you he she it they me us him them there here then than rather currently still just
+    really very please anymore number fyi"""
 )
 
 NUMBERS = {
     word: value
     for names in (
-        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-        seventeen eighteen nineteen twenty""",
-        """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
-        fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""",
+        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+        sixteen seventeen eighteen nineteen twenty""",
+        """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+        thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""",
         "_ once twice",
     )
     for value, word in enumerate(names.split())
@@ -91,11 +97,14 @@ NUMBERS = {
 }
 UNIT_SYMBOLS = {"s": "second", "h": "hour", "d": "day", "min": "minute", "mins": "minute", "k": "thousand"}
 SYMBOLS = {"%": "percent", "$": "dollar", "€": "euro", "£": "pound", "<": "below", ">": "above", "&": "and"}
+CALENDAR = _roots(
+    """monday tuesday wednesday thursday friday saturday sunday january february march april june july august
+    september october november december"""
+)
 # Exact like names, though written in lower case, and close to each other in any embedding.
-MEASURES = _roots(
+MEASURES = CALENDAR | _roots(
     """millisecond second minute hour day night week month quarter year kb mb gb tb percent dollar euro pound
-    hundred thousand million billion am pm monday tuesday wednesday thursday friday saturday sunday january
-    february march april june july august september october november december true false"""
+    hundred thousand million billion am pm true false"""
 )
 COLOURS = _roots(
     "black white grey gray red orange yellow green blue purple violet pink brown beige gold silver"
@@ -106,35 +115,51 @@ QUALIFIERS = _roots("only except sometimes rarely off out down deprecated tempor
 GENERIC_NOUNS = _roots("service server team application system project company tool note every all always")
 
 IMPERATIVES = _roots("use prefer keep run set put write send ask add make pin")
-# Verbs that say where or on what a thing is, which "moved to" replaces.
-PLACING_VERBS = _roots("use run live host listen keep base locate deploy sit write build work happen start")
-# Verbs that take one object at a time.
-EXCLUSIVE_VERBS = _roots("live base locate host listen prefer report default marry born headquarter")
+# Verbs that say little but where or on what a thing is, and so stand in for each other.
+SITUATING_VERBS = _roots("use run live host listen keep base locate")
+# Verbs whose object "moved to" replaces.
+PLACING_VERBS = SITUATING_VERBS | _roots("deploy sit write build work happen start")
+# In the past tense these still tell how things stand, where other verbs tell of one event among many.
+DECIDING_VERBS = _roots("decide choose agree settle adopt select name")
+IRREGULAR_PASTS = _set("wrote built ran sent made took gave found met bought sold broke")
+# With a preposition these take one object at a time: "lives in", "reports to".
+EXCLUSIVE_VERBS = _roots("live base locate host listen report default marry born headquarter")
 # Verbs that take one subject at a time.
 HOLDING_VERBS = _roots("own lead head manage maintain chair")
 # Verbs whose objects add up.
 ADDITIVE_VERBS = _roots(
-    """know like love enjoy hate dislike speak meet visit attend join support accept include contain offer provide
-    depend need call import expose emit publish consume subscribe read review mentor teach learn fix add
-    delete create ship merge own maintain manage handle cover mention contribute collaborate talk integrate
-    connect link help buy found monitor track serve allergic interested friend member"""
+    """know like love enjoy hate dislike speak meet visit attend join support accept include contain offer
+    provide depend need call import expose emit publish consume subscribe read review mentor teach learn
+    fix add delete create ship merge own maintain manage handle cover mention contribute collaborate talk
+    integrate connect link help buy found monitor track serve allergic interested friend member"""
 )
 MOVING_VERBS = _roots("move switch migrate change upgrade downgrade relocate rename raise lower bump reduce")
-ENDING_VERBS = _roots("stop quit cease drop abandon") | {"left"}
+ENDING_VERBS = _set("stopped quit ceased dropped abandoned left")
 VERBS = (
     IMPERATIVES | PLACING_VERBS | EXCLUSIVE_VERBS | HOLDING_VERBS | ADDITIVE_VERBS | MOVING_VERBS
 ) | _roots(
     "take go get give say hold choose expire return retry allow fail pay sell win lose cost last belong stay"
 )
 
-_OPPOSED = [
-    (_roots(one), _roots(other))
-    for one, _, other in (
-        pair.partition("/")
-        for pair in ["allow accept approve grant / deny reject block forbid refuse ban", " start open / stop end close\n        finish", " add create include keep / delete exclude drop", " increase raise rise grow / decrease reduce lower fall\n        shrink", " pass succeed success work / fail failure break", " read / write", " push / pull", " send / receive", "\n        buy / sell", " win / lose", " join enter arrive / leave left exit", " like love / hate", " sit / stand", " show / hide", "\n        must need mandatory / may optional", " always / sometimes rarely", " all / few", " on / off", " up / down", "\n        before / after", " above over / below under", " inside indoors / outside outdoors", " near close / far", " front / behind back", "\n        left / right", " top / bottom", " north / south", " east / west", " more most / less least fewer", " maximum / minimum", "\n        high tall / low short", " long / short", " big / small", " fast / slow", " early / late", " new young / old", " hot / cold", "\n        good best better / bad worst worse", " happy / sad", " light bright / dark", " full / empty", " wet / dry", "\n        man boy male / woman girl female", " public / private", " manual manually / automatic automatically"]
-    )
-]
-_OPPOSITES = {(a, b) for one, other in _OPPOSED for a in one for b in other}
+_OPPOSED = _groups(
+    """allow accept approve grant / deny reject block forbid refuse ban, start open / stop end close
+    finish, add create include keep / delete exclude drop, increase raise rise grow / decrease reduce
+    lower fall shrink, pass succeed success work / fail failure break, read / write, push / pull, send /
+    receive, buy / sell, win / lose, join enter arrive / leave left exit, like love / hate, sit / stand,
+    show / hide, must need mandatory / may optional, always / sometimes rarely, all / few, on / off, up /
+    down, before / after, above over / below under, inside indoors / outside outdoors, near close / far,
+    front / behind back, left / right, top / bottom, north / south, east / west, more most / less least
+    fewer, maximum / minimum, high tall / low short, long / short, big / small, fast / slow, early / late,
+    new young / old, hot / cold, good best better / bad worst worse, happy / sad, light bright / dark,
+    full / empty, wet / dry, man boy male / woman girl female, public / private, manual manually /
+    automatic automatically"""
+)
+_OPPOSITES = {
+    (root(one), root(other))
+    for group in _OPPOSED
+    for one in group[: group.index("/")]
+    for other in group[group.index("/") + 1 :]
+}
 QUALITIES = COLOURS | {word for pair in _OPPOSITES for word in pair}
 _NEGATIVE_PREFIXES = ("un", "in", "im", "ir", "il", "dis", "non", "de", "a", "anti")
 _OPPOSED_PREFIXES = (("en", "dis"), ("en", "de"), ("in", "ex"), ("im", "ex"), ("in", "out"), ("up", "down"))

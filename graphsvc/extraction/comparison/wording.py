@@ -57,6 +57,14 @@ class Wording:
         return self.verb in vocabulary.MOVING_VERBS and "to" in self.signs
 
     @property
+    def tells_event(self) -> bool:
+        """As in "Mia fixed the login bug": a deed in the simple past, which another deed does not undo."""
+        verb = self.at(-1 if self.verb_place is None else self.verb_place)
+        past = verb.text.endswith("ed") or verb.text in vocabulary.IRREGULAR_PASTS
+        settles = verb.key in vocabulary.DECIDING_VERBS or verb.key in vocabulary.MOVING_VERBS
+        return past and not verb.text.endswith("eed") and not settles
+
+    @property
     def replaces(self) -> bool:
         return not self.adds and (self.moves or bool(self.signs & vocabulary.REPLACING))
 
@@ -100,7 +108,7 @@ def _is_inflected(token: Token) -> bool:
 
 
 def _is_known_verb(token: Token) -> bool:
-    known = token.key in vocabulary.VERBS or token.key in vocabulary.ENDING_VERBS
+    known = token.key in vocabulary.VERBS or token.text in vocabulary.ENDING_VERBS
     return known and token.kind == "word" and not token.text.endswith(("ner", "ger", "ment", "ion"))
 
 
@@ -122,7 +130,9 @@ def _find_verb(found: Sequence[Token]) -> int | None:
                 return place
         elif before.text in ("we", "i", "they", "never", "always") and token.text != "always":
             return place
-        elif _is_known_verb(token) and not (_is_known_verb(after) and _is_inflected(after)):
+        elif _is_known_verb(token) and not (
+            _is_known_verb(after) and after.text.endswith("s") and token.text[-2:] != "ed"
+        ):
             if _is_inflected(token) or _is_inflected(before) or before.kind != "word":
                 return place
             likely = likely or place
@@ -166,7 +176,7 @@ def _denials(found: Sequence[Token], verb: int | None) -> list[int]:
         if token.text in ends:
             ends = frozenset()
         covered.append(count if ends else 0)
-        if token.text in vocabulary.NEGATIONS or (place == verb and verb_key in vocabulary.ENDING_VERBS):
+        if token.text in vocabulary.NEGATIONS or (place == verb and token.text in vocabulary.ENDING_VERBS):
             count, ends = count + 1, vocabulary.CLAUSE_BREAKS | {"and"}
         elif token.text == "from" and verb_key in vocabulary.MOVING_VERBS:
             count, ends = count + 1, vocabulary.CLAUSE_BREAKS | {"to"}
