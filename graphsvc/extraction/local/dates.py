@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from enum import Enum
+from enum import Enum, auto
 
 from dateutil.relativedelta import relativedelta
 
@@ -59,9 +59,9 @@ PHRASE = re.compile(
 
 
 class Tense(Enum):
-    PAST = -1
-    PRESENT = 0
-    FUTURE = 1
+    PAST = auto()
+    PRESENT = auto()
+    FUTURE = auto()
 
 
 @dataclass(frozen=True)
@@ -171,4 +171,4 @@ def _calendar_parts(when: str) -> tuple[int | None, int, int, str]:
 def _direction(tense: Tense) -> int:
     if tense is Tense.PRESENT:
         raise ValueError('"runs on Monday" is a habit')
-    return tense.value
+    return -1 if tense is Tense.PAST else 1

@@ -26,7 +26,8 @@ _UNSETTLED = words(
 )
 _SECTIONS = _UNSETTLED | words(
     "note notes decision decisions update fyi nb ps summary context background reminder result outcome "
-    "insight incident warning important tldr fact overview agreement user human me"
+    "insight incident warning important tldr fact overview agreement status cause reason problem fix impact "
+    "action finding lesson rule user human me"
 )
 _WRAPPED_LINE = 60
 _SHORT_ITEM_WORDS = 5

@@ -31,7 +31,8 @@ ROLES = words(
     "owner leader lead manager director president minister mayor governor chair chairman chief head ceo cto "
     "cfo vp founder author maintainer engineer developer designer analyst architect scientist teacher "
     "doctor nurse coach player musician singer writer artist colleague boss friend partner wife husband "
-    "mother father mom dad sister brother son daughter"
+    "mother father mom dad sister brother son daughter grandma grandpa grandmother grandfather aunt uncle "
+    "cousin"
 )
 FUNCTION_WORDS = (
     AUXILIARIES

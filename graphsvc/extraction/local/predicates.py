@@ -26,6 +26,7 @@ _IRREGULAR = {
         for forms in words(
             "bring/brought/brought build/built/built buy/bought/bought choose/chose/chosen find/found/found "
             "get/got/got give/gave/given go/went/gone have/had/had hold/held/held keep/kept/kept "
+            "know/knew/known eat/ate/eaten cut/cut/cut lose/lost/lost spend/spent/spent show/showed/shown "
             "lead/led/led leave/left/left make/made/made meet/met/met pay/paid/paid put/put/put "
             "read/read/read run/ran/run see/saw/seen sell/sold/sold send/sent/sent set/set/set "
             "split/split/split take/took/taken teach/taught/taught tell/told/told win/won/won "

@@ -15,7 +15,7 @@ _GENDERS = dict.fromkeys(("he", "him", "his"), "he") | dict.fromkeys(("she", "he
 _THIRD_PERSON = words("it its they them their") | _GENDERS.keys()
 _VAGUE = words(
     "thing things lot lots way time times bit kind sort type stuff anything anyone people part place fact "
-    "order addition example total"
+    "order addition example total much more others"
 )
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss", "appos", "conj", "oprd", "dative", "ROOT")
 _HONORIFIC = re.compile(r"^(?:Dr|Mr|Mrs|Ms)\.? ")
@@ -187,12 +187,26 @@ class Referents:
         )
         return next(fitting, None)
 
+    def _in_reach(self, pronoun: Word, mention: _Mention) -> bool:
+        """A name stays in mind. A plain noun fades at once, and "it's a shame" is about no noun at all."""
+        if mention.entity.is_named or mention.entity.type:
+            return True
+        is_a_remark = pronoun.dep == "nsubj" and pronoun.head.verb == "be"
+        stands_out = mention.is_subject or pronoun.dep != "nsubj"
+        return self._sentence - mention.sentence <= 1 and stands_out and not is_a_remark
+
     def _antecedent(self, pronoun: Word) -> Entity | None:
         subject = None
         if pronoun.dep in ("dobj", "pobj"):
             verb = next((word for word in pronoun.ancestry() if word.verb), pronoun)
             subject = next((self.of(word) for word in verb.all("nsubj", "nsubjpass")), None)
-        fitting = [m for m in self._mentions if m.entity is not subject and _agrees(pronoun.lower, m)]
+        fitting = [
+            mention
+            for mention in self._mentions
+            if mention.entity is not subject
+            and _agrees(pronoun.lower, mention)
+            and self._in_reach(pronoun, mention)
+        ]
         if not fitting:
             return self.topic if pronoun.lower in ("it", "its") else None
         entity = max(fitting, key=lambda mention: _salience(pronoun.lower, mention)).entity

@@ -116,8 +116,11 @@ def _is_vouched_for(verb: Word) -> bool:
             return False
         if word.dep == "relcl":
             break
-        purpose = word.has("to") and word.tag == "VB" and word.dep in ("advcl", "acl")
-        if purpose or word.dep in ("pcomp", "csubj"):
+        purpose = word.has("to") and word.tag == "VB" and word.dep != "xcomp"
+        condition = (
+            word.dep == "advcl" and word.tag != "VBD" and word.has("when", "whenever", "once", "until")
+        )
+        if purpose or condition or word.dep in ("pcomp", "csubj"):
             return False
     return not (verb.dep == "relcl" and verb.tag == "VB" and verb.has("to"))
 

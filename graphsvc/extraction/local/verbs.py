@@ -19,6 +19,9 @@ _CIRCUMSTANCES = words("after before during since until despite like than becaus
 _MOVING = words("move migrate switch")
 _LIGHT = words("have make take play do")
 _GIVEN_UP = words("dropped abandoned retired decommissioned")
+_PRAISE = words(
+    "good great nice cool awesome amazing wonderful fantastic lovely beautiful fine fun important"
+)
 _CHOOSING = words("use choose pick prefer select adopt")
 
 
@@ -37,6 +40,9 @@ def _subject_word(verb: Word) -> Word | None:
         return own[-1]
     if verb.dep in ("acl", "relcl"):
         return verb.head
+    is_an_order = verb.tag == "VB" and verb.head.tag in ("VBZ", "VBD") and not verb.first("aux")
+    if is_an_order:
+        return None
     if verb.head.verb and verb.dep in ("conj", "xcomp", "advcl", "dep", "ccomp"):
         return _subject_word(verb.head)
     # The parser loses a subject that stands far from its verb.
@@ -87,6 +93,15 @@ def _own_prepositions(noun: Word) -> list[tuple[str, Word]]:
     return [
         (preposition, other) for preposition, other in phrases.prepositions(noun) if preposition not in taken
     ]
+
+
+def _is_a_state(adjective: Word) -> bool:
+    """ "Billing is stateless" is a fact, where "it was so nice" is a remark."""
+    subject = _subject_word(adjective.head)
+    is_a_remark = adjective.lower in _PRAISE or adjective.has("so", "really", "super", "too", "very")
+    return (
+        bool(subject and phrases.is_noun(subject)) and not is_a_remark and not adjective.all("xcomp", "ccomp")
+    )
 
 
 def _lies_in(inner: Word, outer: Word) -> bool:
@@ -149,17 +164,12 @@ class _Clause:
                 yield from self._link(Predicate.of(adjective.lower, preposition), noun)
             if amount := adjective.first("npadvmod"):
                 yield from self._link(Predicate(_MEASURES.get(adjective.lower, adjective.lower)), amount)
-            elif not related and self._has_a_plain_subject() and not adjective.all("xcomp", "ccomp"):
+            elif not related and _is_a_state(adjective):
                 state = Entity(adjective.token.text, is_named=False)
                 yield Claim(self._subject, "is", state, self._verb)
         if not self._verb.all("attr", "acomp"):
             for preposition, noun in self._prepositions():
                 yield from self._link(Predicate.of("is", preposition), noun)
-
-    def _has_a_plain_subject(self) -> bool:
-        """ "It was great" is a remark, where "billing is stateless" is a fact."""
-        subject = _subject_word(self._verb)
-        return subject is not None and phrases.is_noun(subject)
 
     def _passive(self) -> Iterator[Claim]:
         participle = [self._verb.lower, *self._particles]
