@@ -76,7 +76,9 @@ class LocalExtractor:
         return [Sentence(passage, tokens) for passage in passages(text) for tokens in sentences(passage.text)]
 
     def _parsable(self, sentence: Sentence) -> list[Token]:
-        if len(sentence.tokens) > _SENTENCE_TOKENS:
+        worded = sum(token.kind is not Kind.MARK for token in sentence.tokens)
+        is_too_short = worded < (1 if sentence.passage.label else 2)
+        if is_too_short or len(sentence.tokens) > _SENTENCE_TOKENS:
             return []
         tokens = with_whole_names(sentence.tokens, sentence.passage.text, self._lexicon)
         plain_words = [token.lower for token in tokens if token.kind is Kind.WORD]

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from graphsvc.extraction.local.lexicon import FUNCTION_WORDS, words
+from graphsvc.model import limits
 
 # Indented text is more often a pasted note than code, and inline rules would eat `__init__`.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["code", "inline"])
@@ -86,7 +87,8 @@ def _introduced(items: SyntaxTreeNode, lead_in: str, section: Passage) -> Iterat
     """Each bare item finishes the sentence that "Billing depends on:" began."""
     listed = list(_blocks(items, _under(lead_in, section)))
     bare = all(not item.label and len(item.text.split()) <= _SHORT_ITEM_WORDS for item in listed)
-    if bare and " " in lead_in and all(item.asserts for item in listed):
+    is_modest = len(lead_in) * len(listed) <= limits.CONTENT_CHARACTERS
+    if bare and is_modest and " " in lead_in and all(item.asserts for item in listed):
         yield from (_labelled(f"{lead_in} {item.text}", section) for item in listed)
     else:
         yield _labelled(f"{lead_in}:", section)

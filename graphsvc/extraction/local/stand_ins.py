@@ -10,6 +10,11 @@ from graphsvc.extraction.local.tree import Word
 
 _KNOWN_NAME = "John"
 _KNOWN_ROLE = "manager"
+_PLAIN_VERBS = {
+    "singular": ("requires", "depends"),
+    "plural": ("require", "belong"),
+    "past": ("took", "went"),
+}
 _PUNCTUATION = frozenset(",.;:!?()–—'’&-")
 # A relative clause that is parsed alone needs the look of a main clause, and an order that of a verb.
 _OPENERS = {"which": "It", "who": "He", "whose": "Its", "where": "Now"}
@@ -63,22 +68,23 @@ def with_a_plain_verb(tree: list[Word], lexicon: Lexicon) -> list[str] | None:
         return None
     if tree[0].verb and tree[0].tag != "VBG":
         return None
+    # The first word comes last: "Runs on Postgres" has no other.
     for word in [*tree[1:-1], *tree[:-1][:1]]:
-        if _could_be_the_verb(word, lexicon):
-            takes_a_preposition = tree[word.place + 1].lower in PREPOSITIONS
-            present, past = ("depends", "went") if takes_a_preposition else ("requires", "took")
+        if form := _verb_form(word, lexicon):
+            transitive, intransitive = _PLAIN_VERBS[form]
             simple = spellings([each.token for each in tree], lexicon)
-            simple[word.place] = present if word.lower.endswith("s") else past
+            simple[word.place] = intransitive if tree[word.place + 1].lower in PREPOSITIONS else transitive
             return simple
     return None
 
 
-def _could_be_the_verb(word: Word, lexicon: Lexicon) -> bool:
-    if (
-        word.token.kind is not Kind.WORD
-        or word.lower in FUNCTION_WORDS
-        or not lexicon.is_finite_verb(word.lower)
-    ):
-        return False
+def _verb_form(word: Word, lexicon: Lexicon) -> str | None:
+    """The form that the word would have as the sentence's verb, if it could be that."""
     after_a_noun = word.previous not in FUNCTION_WORDS and word.previous not in _PUNCTUATION
-    return after_a_noun and word.sentence[word.place + 1].lower not in ("of", "and", ",", ".")
+    before_more = word.sentence[word.place + 1].lower not in ("of", "and", ",", ".")
+    if word.token.kind is not Kind.WORD or word.lower in FUNCTION_WORDS or not (after_a_noun and before_more):
+        return None
+    if lexicon.is_finite_verb(word.lower):
+        return "singular" if word.lower.endswith("s") else "past"
+    after_a_list = word.place > 2 and word.sentence[word.place - 2].lower == "and"
+    return "plural" if after_a_list and lexicon.infinitive(word.lower) == word.lower else None
