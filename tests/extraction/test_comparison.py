@@ -98,6 +98,7 @@ PAIRS = {
         Billing listens on 8080 | Search now listens on 8443
         The billing service listens on port 8080 | The search service listens on port 8080
         api-1 runs in Frankfurt | api-2 runs in Frankfurt
+        api-1 listens on 8080 | api-2 is listening on port 8080
         Service 17 listens on 8080 | Service 18 listens on 8080
         The owner of service 17 is Mia Chen | The owner of service 18 is Mia Chen
         The owner of service 17 is Mia Chen | The owner of service 18 is Bo Larsen

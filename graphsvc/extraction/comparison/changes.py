@@ -11,7 +11,7 @@ from graphsvc.extraction.comparison.wording import Word, Wording
 # A "value" is a denial, an opposite, or another number or name. Any other swap is a "word": weaker evidence.
 Change = Literal["value", "word", "adds"]
 _LONGEST_VALUE = 4
-_OBJECT_REACH = 8
+_LONG_SENTENCE = 7
 _MOST_PAIRED = 12
 
 
@@ -21,7 +21,7 @@ def change(difference: Difference) -> Change | None:
         return "value"
     if not (difference.new.alone and difference.old.alone):
         return "value" if _values_trade_places(difference) else None
-    if new.adds or _differ_in_scope(difference) or _denied_words_differ(difference):
+    if difference.is_addition or _differ_in_scope(difference) or _denied_words_differ(difference):
         return "adds"
     if _is_another_occasion(difference):
         return "adds"
@@ -110,7 +110,7 @@ def _adjoin(words: Sequence[Word], wording: Wording) -> bool:
 
 
 def _is_short(difference: Difference) -> bool:
-    return min(len(side.alone) for side in difference.sides) <= 2 and difference.overlap >= 0.25
+    return min(len(side.alone) for side in difference.sides) <= 2 and difference.overlap > 0.3
 
 
 def _number_changes(difference: Difference) -> bool:
@@ -119,7 +119,7 @@ def _number_changes(difference: Difference) -> bool:
     if not (new and old):
         return False
     if any(all(word.kind == "number" or word.is_verb for word in side.alone) for side in difference.sides):
-        return difference.shared > 0 and (difference.same_verb or difference.overlap >= 0.3)
+        return difference.overlap >= (0.25 if difference.same_verb else 0.3)
     beside = _beside(new, difference.new.wording) & _beside(old, difference.old.wording)
     return bool(beside) and difference.overlap >= 0.5
 
@@ -155,7 +155,8 @@ def _swap(difference: Difference) -> Change | None:
         return "value"
     if all(word.key in vocabulary.MEASURES for word in new + old):
         return "value"
-    if _takes_many(wording) and new[0].place - (wording.verb_place or 0) <= _OBJECT_REACH:
+    # Whoever repeats a long sentence but for one phrase is correcting it, whatever its verb.
+    if _takes_many(wording) and difference.shared < _LONG_SENTENCE:
         return "adds"
     if all(
         any(word.kind != "word" or word.key in vocabulary.COLOURS for word in words) for words in (new, old)

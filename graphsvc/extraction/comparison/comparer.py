@@ -7,13 +7,14 @@ from graphsvc.extraction.comparison.changes import change, shares_only_topic
 from graphsvc.extraction.comparison.claims import Claim, Relation, Verdict
 from graphsvc.extraction.comparison.difference import Difference, difference
 from graphsvc.extraction.comparison.restatement import Restatements
-from graphsvc.extraction.comparison.subjects import role_changes_hands, subjects
+from graphsvc.extraction.comparison.subjects import role_changes_hands, subjects, surely_differ
 from graphsvc.extraction.comparison.tokens import sentences
 from graphsvc.extraction.comparison.wording import wording
 from graphsvc.extraction.embeddings import Embedder
 from graphsvc.model.thresholds import Thresholds
 
 _MOST_SENTENCES = 8
+_DOUBT_MARGIN = 1 / 3
 
 
 class Comparer:
@@ -46,19 +47,21 @@ class Comparer:
         # The first sentence that differs sets the topic for those after it.
         opening = pairs[0]
         if subjects(opening) == "other" and (len(pairs) == 1 or opening.overlap >= 0.25):
-            handed_over = similarity > thresholds.changed_value and role_changes_hands(opening)
-            return "contradicts" if handed_over else None
+            if similarity > thresholds.changed_value and role_changes_hands(opening):
+                return "contradicts"
+            return None if surely_differ(opening) else _doubt(opening, similarity, thresholds)
         if facts.denies(new.facts, old.facts):
             return "contradicts"
         if any(self._contradicts(pair, similarity, thresholds) for pair in pairs):
             return "contradicts"
-        if any(pair.new.wording.adds for pair in pairs if pair.new.alone) or change(opening) == "adds":
+        if any(pair.is_addition and pair.new.values for pair in pairs):
             return None
-        announced = any(pair.new.wording.replaces for pair in pairs)
-        if facts.replaces(new.facts, old.facts, announced=announced):
+        if change(opening) == "adds":
+            return _doubt(opening, similarity, thresholds)
+        if facts.replaces(new.facts, old.facts, announced=any(pair.new.wording.replaces for pair in pairs)):
             return "contradicts"
         if len(pairs) == 1 and shares_only_topic(opening):
-            return None
+            return _doubt(opening, similarity, thresholds)
         same_words = not any(side.alone for pair in pairs for side in pair.sides)
         if similarity > (thresholds.changed_value if same_words else thresholds.similar):
             return "duplicate" if all(map(self._restatements.restates, pairs)) else "related"
@@ -72,6 +75,12 @@ class Comparer:
                 return similarity > thresholds.changed_word and not self._restatements.swaps_synonyms(pair)
             case _:
                 return False
+
+
+def _doubt(pair: Difference, similarity: float, thresholds: Thresholds) -> Relation | None:
+    """The wording says that both claims can stand. Rewording can fake that, so close meaning still holds."""
+    close = thresholds.similar + _DOUBT_MARGIN * (1 - thresholds.similar)
+    return "related" if similarity > close and not pair.is_parallel else None
 
 
 def _without(these: Sequence[str], those: Sequence[str]) -> list[str]:

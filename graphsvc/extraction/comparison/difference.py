@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
+from graphsvc.extraction.comparison.vocabulary import ADDING, DETERMINERS
 from graphsvc.extraction.comparison.wording import Word, Wording
 
 
@@ -41,6 +43,16 @@ class Difference:
         return self.shared / max(1, self.shared + len(self.new.alone) + len(self.old.alone))
 
     @property
+    def is_parallel(self) -> bool:
+        """Whether both fill in one frame, so that words in like places can be taken as alternatives."""
+        return _frame(self.new) == _frame(self.old)
+
+    @property
+    def is_addition(self) -> bool:
+        """Whether the new one says "also" or the like. An "another" that both hold is part of their frame."""
+        return bool((self.new.wording.signs - (self.old.wording.signs - {"also"})) & ADDING)
+
+    @property
     def same_verb(self) -> bool:
         return self.new.wording.verb == self.old.wording.verb
 
@@ -53,6 +65,13 @@ def difference(new: Wording, old: Wording) -> Difference:
     return Difference(
         Side(new, _lacking(new_middle, old_middle)), Side(old, _lacking(old_middle, new_middle))
     )
+
+
+def _frame(side: Side) -> list[str]:
+    """The sentence without its articles, and with one blank for each run of words that it has alone."""
+    blanks = {word.place for word in side.alone}
+    keys = ("" if at in blanks else token.key for at, token in enumerate(side.wording.tokens))
+    return [key for key, _ in groupby(key for key in keys if key not in DETERMINERS)]
 
 
 def _equal_run(one: Sequence[Word], other: Sequence[Word]) -> int:

@@ -41,6 +41,13 @@ def role_changes_hands(difference: Difference) -> bool:
     return rest[:2] == ["is", "the"] and "of" in rest[3:5]
 
 
+def surely_differ(difference: Difference) -> bool:
+    """Whether no rewording explains the subjects: `api-1` and `api-2`, or two that have traded places."""
+    if _trade_places(difference):
+        return True
+    return all(any(not word.text.isalpha() for word in _identifying(side)) for side in difference.sides)
+
+
 def _identifying(side: Side) -> list[Word]:
     return [word for word in side.subject if not _describes(word, side.wording)]
 

@@ -34,7 +34,6 @@ _REWRITES = [
         (r"n't\b|\bno longer\b|\binstead of\b|\brather than\b|(?<!\bis )(?<!\bare )\bused to\b|!=", " not "),
         (r"'(?:s|re|ve|ll|d|m)\b|\bnot (?:only|just)\b", ""),
         (r"\bas well\b", "also"),
-        (r"\bone another\b", "each other"),
         (r"^(?:decision|lesson|insight|incident|note|rule|reminder|important): ", ""),
         (r"^(?:we|i) (?:decided|agreed|learned|found|noticed|confirmed) that ", ""),
         (r"\b(?:from now on|going forward|these days)\b|^update:", "now"),
