@@ -8,11 +8,11 @@ from typing import NamedTuple
 # of such characters is tried once, not once from each position.
 _START = r"(?<![A-Za-z0-9_-])"
 _PLACEHOLDER = re.compile(
-    r"example|placeholder|redacted|change[_-]?me|your[_-]|[_-]here|dummy|x{6}|0{8}|\*{3}", re.IGNORECASE
+    r"placeholder|redacted|change[_-]?me|your[_-]|[_-]here|dummy|x{6}|0{8}|\*{3}", re.IGNORECASE
 )
 _VARIABLE = re.compile(r"[$<{\[]|%[s(]|%\w+%$|\.\.\.|…|x+$|\*+$|[A-Z_]*(?:PASS|PWD|SECRET|TOKEN|KEY)[A-Z_]*$")
 _STAND_IN_PASSWORD = re.compile(
-    r"(?:my|your|the|db|app|user|api)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|key)", re.IGNORECASE
+    r"(?:my|your|the|db|app|user|api)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|key|example)", re.IGNORECASE
 )
 
 

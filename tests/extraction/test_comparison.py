@@ -52,6 +52,7 @@ PAIRS = {
         Backups run daily | Backups run weekly
         Standup is on Monday at 9:30 | Standup is on Tuesday at 9:30
         The new checkout flag is enabled in production | The new checkout flag is disabled in production
+        The nightly build is ✅ | The nightly build is ❌
         Autoscaling is on | Autoscaling is off
         Run migrations before the deploy | Run migrations after the deploy
         The firewall allows outbound SMTP | The firewall blocks outbound SMTP

@@ -23,7 +23,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _PART = rf"[^\W{_UNSPACED}]+"
 _TOKEN = re.compile(
     rf"[{_UNSPACED}]|(?:(?<!\S)-(?=\d))?{_PART}(?:(?:[-./@]|:/{{0,2}}|(?<=\d),(?=\d{{3}})){_PART})*[+#]*"
-    r"|[,;:=()—%$€£<>&]|\.(?=\s)"
+    r"|[,;:=()—%$€£<>&\u2600-\u27bf\U0001f300-\U0001faff]|\.(?=\s)"
 )
 _NUMBER = re.compile(r"v?(-?\d[\d,.:/-]*)(?:st|nd|rd|th)?([a-z]{0,7})")
 _REWRITES = [
