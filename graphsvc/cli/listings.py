@@ -11,7 +11,7 @@ from graphsvc.client.records import Episode, Fact
 
 def show_facts(facts: Sequence[Fact], *, ids: bool = False, empty: str = "") -> None:
     headers = ["subject", "predicate", "object", "from", "until"]
-    rows = [[f.subject, predicate_of(f), f.object, f.valid_at, f.invalid_at] for f in facts]
+    rows = [[f.subject, _predicate(f), f.object, f.valid_at, f.invalid_at] for f in facts]
     if len({fact.group_id for fact in facts}) > 1:
         headers.append("group")
         rows = [[*row, fact.group_id] for row, fact in zip(rows, facts, strict=True)]
@@ -21,7 +21,11 @@ def show_facts(facts: Sequence[Fact], *, ids: bool = False, empty: str = "") -> 
     show_table(headers, rows, empty=empty)
 
 
-def predicate_of(fact: Fact) -> str:
+def fact_in_brief(fact: Fact) -> str:
+    return f"{fact.subject} | {_predicate(fact)} | {fact.object}"
+
+
+def _predicate(fact: Fact) -> str:
     return f"NOT {fact.predicate}" if fact.weight < 0 else fact.predicate
 
 

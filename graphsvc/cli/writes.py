@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from graphsvc.cli.failures import Exit, fail
-from graphsvc.cli.listings import predicate_of, show_episode
+from graphsvc.cli.listings import fact_in_brief, show_episode
 from graphsvc.cli.terminal import say, show_json, tell
 from graphsvc.client.errors import DedupError
 from graphsvc.client.transport import given
@@ -104,10 +104,8 @@ def show_written(written: Written, as_json: bool) -> None:
     if as_json:
         show_json(written)
     elif review:
-        say(
-            f"Held for review as {review.id}. No read shows it until a reviewer of {review.group_id} decides."
-        )
-        tell(f"{review.reason}\nA reviewer runs: graphsvc review {review.choices[0]} {review.id}")
+        say(f"Held for review in {review.group_id} as {review.id}. No read shows it until it is settled.")
+        tell(f"{review.reason}\nTo settle it: graphsvc review {'|'.join(review.choices)} {review.id}")
         if review.kind == "draft":
             tell("If a person asked for this or confirmed it, repeat it with --human-signal confirmed.")
     elif episode and written.status == "duplicate":
@@ -115,4 +113,4 @@ def show_written(written: Written, as_json: bool) -> None:
     elif episode:
         say(f"Stored {episode.id} in {episode.group_id}.")
         for fact in written.facts:
-            say(f"  {fact.subject} | {predicate_of(fact)} | {fact.object}")
+            say(f"  {fact_in_brief(fact)}")

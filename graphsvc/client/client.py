@@ -4,10 +4,13 @@ import logging
 from collections.abc import Callable
 from typing import Self
 
+from graphsvc.client.capture import Capture
+from graphsvc.client.cypher import Cypher
 from graphsvc.client.graph import Graph
 from graphsvc.client.groups import Groups
 from graphsvc.client.importing import Importing
 from graphsvc.client.keys import Keys
+from graphsvc.client.knowledge import Knowledge
 from graphsvc.client.reading import Reading
 from graphsvc.client.reviews import Reviews
 from graphsvc.client.transport import Transport
@@ -17,10 +20,13 @@ _log = logging.getLogger("graphsvc.client")
 
 
 class Client(
+    Capture,
+    Cypher,
     Graph,
     Groups,
     Importing,
     Keys,
+    Knowledge,
     Reading,
     Reviews,
     Writing,

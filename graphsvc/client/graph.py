@@ -8,10 +8,20 @@ from graphsvc.client.records import Fact, Record
 from graphsvc.client.transport import route
 
 
+class Neighbour(Record):
+    name: str
+    type: str | None
+    distance: int
+
+
 class Neighbourhood(Record):
     group_id: str
     name: str
+    type: str | None
+    description: str
+    neighbours: list[Neighbour]
     facts: list[Fact]
+    truncated: bool
 
 
 class Path(Record):

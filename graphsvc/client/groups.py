@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import Any, Literal
 
 from graphsvc.client.feature import Feature
-from graphsvc.client.records import Record
-from graphsvc.client.transport import route
+from graphsvc.client.records import HumanSignal, Record
+from graphsvc.client.transport import given, route
 
 
 class Group(Record):
@@ -29,7 +29,7 @@ class Alias(Record):
 class Groups(Feature):
     def groups(self) -> list[Group]:
         """The groups that this key may touch, each with the `actions` that it may take."""
-        return list(map(Group, self._http.pages(route("groups"), "groups")))
+        return list(map(Group, self._http.get(route("groups"))["groups"]))
 
     def instructions(self, group: str | None = None) -> Group:
         return Group(self._http.get(route("groups", group or self.group, "instructions")))
@@ -45,10 +45,18 @@ class Groups(Feature):
     def aliases(self, *, group: str | None = None) -> list[Alias]:
         return list(map(Alias, self._http.pages(route("groups", group or self.group, "aliases"), "aliases")))
 
-    def add_alias(self, name: str, alias: str, *, group: str | None = None) -> None:
+    def add_alias(
+        self, name: str, alias: str, *, group: str | None = None, human_signal: HumanSignal | None = None
+    ) -> None:
         """Declare that `alias` is another spelling of the entity `name`."""
         path = route("groups", group or self.group, "aliases")
-        self._http.request("POST", path, body={"name": name, "alias": alias})
+        self._http.request("POST", path, body=given(name=name, alias=alias, human_signal=human_signal))
 
-    def remove_alias(self, alias: str, *, group: str | None = None) -> None:
-        self._http.request("DELETE", route("groups", group or self.group, "aliases"), query={"alias": alias})
+    def remove_alias(
+        self, alias: str, *, group: str | None = None, human_signal: HumanSignal | None = None
+    ) -> None:
+        self._http.request(
+            "DELETE",
+            route("groups", group or self.group, "aliases"),
+            query={"alias": alias, "human_signal": human_signal},
+        )

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from graphsvc.files.spool import Batch
 
 _COUNTS = ("stored", "drafts", "unchanged", "retracted")
-_BATCH_LINES = 250
-_LISTED_REMARKS = 1_000
+# Several of the service's transactions, which it overlaps, and still a bar that moves.
+_BATCH_LINES = 1_000
+_LISTED = 1_000
 
 Location = str | PathLike[str]
 
@@ -47,6 +48,7 @@ class Imported(Record):
     drafts: int
     unchanged: int
     retracted: int
+    reviews: list[str]
     errors: list[Remark]
     warnings: list[Remark]
 
@@ -89,7 +91,7 @@ class Importing(Feature):
         group, progress = options.get("group") or self.group, options.get("progress", lambda *_: None)
         # Learn that the service is down, or the group unknown, before reading any file.
         self._http.get(route("groups", group, "instructions"))
-        report: Json = {**dict.fromkeys(_COUNTS, 0), "errors": [], "warnings": []}
+        report: Json = {**dict.fromkeys(_COUNTS, 0), "reviews": [], "errors": [], "warnings": []}
         with closing(Spool(options.get("type"), listed(options.get("tags")) or [])) as spool:
             for number, item in enumerate(spool.fill(readings), 1):
                 if isinstance(item, Line):
@@ -119,13 +121,15 @@ class Importing(Feature):
             errors, places = reply.get("errors", []), batch.places()
             for error in errors:
                 _remark(report["errors"], places[error["line"] - 1], error["detail"], error["source_id"])
-            # With no counts the service wrote nothing, so the lines that it did not fault go again.
-            if "stored" in reply or not batch.drop([error["line"] for error in errors]):
+            # One bad line can stop a whole request, and then the other sources go again.
+            stopped = errors and not any(reply.get(count) for count in _COUNTS)
+            if not (stopped and batch.drop([error["line"] for error in errors])):
                 break
         for count in _COUNTS:
             report[count] += reply.get(count, 0)
+        report["reviews"] += reply.get("reviews", [])[: _LISTED - len(report["reviews"])]
 
 
 def _remark(remarks: list[Json], place: str, detail: str, source_id: str | None = None) -> None:
-    if len(remarks) < _LISTED_REMARKS:
+    if len(remarks) < _LISTED:
         remarks.append({"place": place, "detail": detail, "source_id": source_id})

@@ -47,7 +47,7 @@ class Keys(Feature):
         return Status(self._http.get(route("status")))
 
     def keys(self) -> list[Key]:
-        return list(map(Key, self._http.pages(route("keys"), "keys")))
+        return list(map(Key, self._http.get(route("keys"))["keys"]))
 
     def create_key(
         self,

@@ -1,7 +1,7 @@
 """Searching and listing what holds, or held, at any time."""
 
 from datetime import datetime
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Literal, TypedDict, Unpack
 
 from graphsvc.client.feature import Feature
 from graphsvc.client.records import Episode, Fact, Names, Record, Time, listed
@@ -31,6 +31,10 @@ class Found(Record):
     known_at: datetime
 
 
+class FullEpisode(Episode):
+    facts: list[Fact]
+
+
 class Supersede(Record):
     new_id: str
     old_id: str
@@ -49,10 +53,12 @@ class History(Record):
 
 class Change(Record):
     at: datetime
-    event: str
+    change: Literal["began", "ended"]
     episode: Episode | None
     fact: Fact | None
-    why: Any
+    why: str | None
+    cause_id: str | None
+    reason: str | None
 
 
 class Reading(Feature):
@@ -107,12 +113,15 @@ class Reading(Feature):
             map(Episode, self._http.pages(route("episodes"), "episodes", limit, **query, **scoped(scope)))
         )
 
-    def episode(self, id: str, *, as_of: Time | None = None, known_at: Time | None = None) -> Episode:
-        return Episode(self._http.get(route("episodes", id), as_of=as_of, known_at=known_at))
+    def episode(self, id: str, *, as_of: Time | None = None, known_at: Time | None = None) -> FullEpisode:
+        """One episode with its facts, even if it has ended or no longer stands."""
+        return FullEpisode(self._http.get(route("episodes", id), as_of=as_of, known_at=known_at))
 
     def history(self, id: str, *, known_at: Time | None = None) -> History:
         """An episode's whole chain, with its corrections."""
-        return History(self._http.get(route("episodes", id, "history"), known_at=known_at))
+        pages = list(self._http.each_page(route("episodes", id, "history"), known_at=known_at))
+        whole = {name: [item for page in pages for item in page[name]] for name in ("episodes", "supersedes")}
+        return History(pages[-1] | whole)
 
     def changes(
         self,

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from graphsvc.client.feature import Feature
 from graphsvc.client.reading import scoped
-from graphsvc.client.records import Candidate, Names, Record
+from graphsvc.client.records import Candidate, Episode, Fact, Names, Record
 from graphsvc.client.transport import given, route
 
 Decision = Literal["approve", "reject", "keep", "replace", "both"]
@@ -28,6 +28,14 @@ class Review(Record):
     decided_by: str | None
     decided_at: datetime | None
     episode_ids: list[str]
+
+
+class Settled(Record):
+    """`episode` is what was stored, where that is one episode."""
+
+    review: Review
+    episode: Episode | None
+    facts: list[Fact]
 
 
 class Reviews(Feature):
@@ -55,7 +63,7 @@ class Reviews(Feature):
         old_id: str | None = None,
         related_to: str | None = None,
         reason: str | None = None,
-    ) -> Review:
+    ) -> Settled:
         """Decide a review. If approving raises `DedupError`, approve again with an `action`."""
         body = given(decision=decision, action=action, old_id=old_id, related_to=related_to, reason=reason)
-        return Review(self._http.request("POST", route("reviews", id), body=body))
+        return Settled(self._http.request("POST", route("reviews", id), body=body))

@@ -51,18 +51,18 @@ class Transport:
     def get(self, path: str, **query: Any) -> Json:
         return self.request("GET", path, query=query, repeatable=True)
 
+    def each_page(self, path: str, size: int = LIST_ITEMS, **query: Any) -> Iterator[Json]:
+        cursor = None
+        while True:
+            page = self.get(path, **query, limit=size, cursor=cursor)
+            yield page
+            if not (cursor := page.get("next_cursor")):
+                return
+
     def pages(self, path: str, field: str, limit: int | None = None, **query: Any) -> Iterator[Json]:
         """The items of a list, fetched as they are wanted, up to `limit`."""
-
-        def items() -> Iterator[Json]:
-            size, cursor = min(limit or LIST_ITEMS, LIST_ITEMS), None
-            while True:
-                page = self.get(path, **query, limit=size, cursor=cursor)
-                yield from page[field]
-                if not (cursor := page.get("next_cursor")):
-                    return
-
-        return islice(items(), limit)
+        pages = self.each_page(path, min(limit or LIST_ITEMS, LIST_ITEMS), **query)
+        return islice((item for page in pages for item in page[field]), limit)
 
     def write(self, path: str, body: Mapping[str, Any], idempotency_key: str | None = None) -> Json:
         """A POST that the service applies once, however often it is retried."""

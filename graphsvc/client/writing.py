@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from graphsvc.client.errors import NotFoundError
 from graphsvc.client.feature import Feature
-from graphsvc.client.records import Episode, Fact, HumanSignal, Names, Record, Time, listed
+from graphsvc.client.records import Candidate, Episode, Fact, HumanSignal, Names, Record, Time, listed
 from graphsvc.client.reviews import Review
 from graphsvc.client.transport import Json, given, route
 
@@ -41,8 +41,17 @@ class Written(Record):
     warnings: list[str]
 
 
+class ClaimResult(Record):
+    status: str
+    reason: str | None
+    episode: Episode | None
+    review: Review | None
+    candidates: list[Candidate]
+
+
 class Claimed(Record):
-    results: list[dict[str, Any]]
+    results: list[ClaimResult]
+    counts: dict[str, int]
     summary: str
 
 
@@ -113,7 +122,7 @@ class Writing(Feature):
         if old_id:
             # The write itself gives the better message for an id that is unknown.
             with suppress(NotFoundError):
-                return str(self._http.get(route("episodes", old_id, "history"))["episodes"][0]["group_id"])
+                return str(self._http.get(route("episodes", old_id))["group_id"])
         return self.group
 
 

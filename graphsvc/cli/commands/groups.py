@@ -98,14 +98,15 @@ def aliases(
         typer.Option(metavar="NAME ALIAS", help="Declare another spelling of an entity."),
     ] = None,
     remove: Annotated[str | None, typer.Option(metavar="ALIAS", help="Withdraw a spelling.")] = None,
+    human_signal: options.HumanSignal = None,
     as_json: options.Json = False,
 ) -> None:
     """List, add and remove the second spellings of a group's entities."""
     client = connect()
     if remove:
-        client.remove_alias(remove, group=group)
+        client.remove_alias(remove, group=group, human_signal=human_signal)
     if add:
-        client.add_alias(*add, group=group)
+        client.add_alias(*add, group=group, human_signal=human_signal)
     found = client.aliases(group=group)
     if as_json:
         show_json({"aliases": found})

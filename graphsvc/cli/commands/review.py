@@ -108,7 +108,7 @@ def _settle(
             writes.show_held(refused, if_nothing_new=f"run `graphsvc review reject {id}`")
         return {"id": id, **refused.problem}, exit_code(refused)
     if not quiet:
-        stored = f", {counted(len(settled.episode_ids), 'episode')}" if settled.episode_ids else ""
+        stored = f", {counted(len(ids), 'episode')} stored" if (ids := settled.review.episode_ids) else ""
         say(f"{id}: {decision}{stored}.")
     return settled, None
 
