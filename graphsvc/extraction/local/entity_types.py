@@ -36,11 +36,13 @@ _ENDS = {
     "located_in": (None, "place"),
     "married_to": ("person", "person"),
     "led_by": (None, "person"),
+    "managed_by": (None, "person"),
     "capital": ("place", "place"),
     **dict.fromkeys(
         words("reviewed approved merged wrote met likes loves prefers decided"), ("person", None)
     ),
 }
+OWNING = words("owner owned_by maintained_by")
 _PERSONAL_NAME = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+){0,3}")
 
 
@@ -57,10 +59,10 @@ def of_name(name: str) -> str | None:
 def of_ends(subject: str, predicate: str, target: str) -> tuple[str | None, str | None]:
     if predicate in ("listens_on", "port") and target.isdigit():
         return None, "port"
-    names_a_role = predicate.lower().replace(" ", "_").rpartition("_")[2] in ROLES or predicate in (
-        "owned_by",
-        "managed_by",
-    )
+    if predicate in OWNING:
+        # A company owns things too, so it takes a full name to show a person.
+        return None, _if_fitting("person", target) if " " in target else None
+    names_a_role = predicate.lower().replace(" ", "_").rpartition("_")[2] in ROLES
     subject_type, object_type = (None, "person") if names_a_role else _ENDS.get(predicate, (None, None))
     return _if_fitting(subject_type, subject), _if_fitting(object_type, target)
 

@@ -26,7 +26,7 @@ class Note:
     date: datetime
     author: str
     context: Sequence[str] = ()
-    """Earlier episodes, oldest first. They resolve pronouns and yield no facts."""
+    """Earlier episodes, oldest first. They say whom the text is about, and yield no facts."""
 
 
 @dataclass(frozen=True)

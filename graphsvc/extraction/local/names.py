@@ -1,6 +1,7 @@
 """Join the tokens of a name into one: "Mia Chen", "Postgres 15", "University of Oslo", "Paris, France"."""
 
 from dataclasses import replace
+from itertools import dropwhile
 
 from graphsvc.extraction.local.lexicon import FUNCTION_WORDS, ROLES, STANDING_ORDERS, Lexicon, words
 from graphsvc.extraction.local.tokens import Kind, Token
@@ -15,23 +16,21 @@ _NAMED_WITH_OF = words(
 )
 _IN_TITLES = words("'s a the of to in on and for with")
 _BEFORE_A_PLACE = words("in at from near")
+_RANKS = words("prime vice deputy chief senior tech engineering product")
 _NOTHING = Token("", 0, 0, Kind.MARK)
 
 
 def with_whole_names(tokens: list[Token], text: str, lexicon: Lexicon) -> list[Token]:
-    tokens = list(tokens)
-    first = next((place for place, token in enumerate(tokens) if token.kind not in (Kind.MARK, Kind.DATE)), 0)
-    if _is_capital_by_position(tokens[first:], lexicon):
-        tokens[first] = replace(tokens[first], kind=Kind.WORD)
+    ahead = list(tokens)
+    first = next((place for place, token in enumerate(ahead) if token.kind not in (Kind.MARK, Kind.DATE)), 0)
+    if _is_capital_by_position(ahead[first:], lexicon):
+        ahead[first] = replace(ahead[first], kind=Kind.WORD)
     joined: list[Token] = []
-    place = 0
-    while place < len(tokens):
-        token, before = tokens[place], joined[-1].lower if joined else ""
-        place += 1
+    while ahead:
+        token = ahead.pop(0)
         if token.kind is Kind.NAME:
-            while more := _continuation(before, token, tokens[place : place + 8], lexicon):
-                place += more
-                end = tokens[place - 1].end
+            while count := _continuation(joined, token, ahead, lexicon):
+                end, ahead = ahead[count - 1].end, ahead[count:]
                 token = Token(text[token.start : end], token.start, end, Kind.NAME)
             token = replace(token, kind=Kind.ROLE) if _is_a_role(token) else token
         joined.append(token)
@@ -39,10 +38,8 @@ def with_whole_names(tokens: list[Token], text: str, lexicon: Lexicon) -> list[T
 
 
 def _is_a_role(name: Token) -> bool:
-    *qualifiers, last = name.lower.split()
-    return last in ROLES and words("prime vice deputy chief senior tech engineering product").issuperset(
-        qualifiers
-    )
+    *ranks, last = name.lower.split()
+    return last in ROLES and _RANKS.issuperset(ranks)
 
 
 def _is_capital_by_position(tokens: list[Token], lexicon: Lexicon) -> bool:
@@ -65,17 +62,20 @@ def _is_capital_by_position(tokens: list[Token], lexicon: Lexicon) -> bool:
     return not is_subject and following not in (",", "'s", "who")
 
 
-def _continuation(before: str, name: Token, ahead: list[Token], lexicon: Lexicon) -> int:
+def _continuation(before: list[Token], name: Token, ahead: list[Token], lexicon: Lexicon) -> int:
     """How many of the tokens ahead belong to the name so far."""
     first, second, third, *_ = *ahead, _NOTHING, _NOTHING, _NOTHING
     parts = name.lower.split()
     if first.kind is Kind.NAME:
-        return 1
+        # "President Ada Berg" is Ada Berg, but "Lead Service" is one name.
+        return 0 if _is_a_role(name) and second.kind is Kind.NAME and first.lower not in ROLES | _RANKS else 1
+    if first.text == "I":
+        return 1 if second.kind is Kind.MARK else 0
     if first.kind is Kind.NUMBER:
         is_plural = second.lower.endswith("s") and not lexicon.is_finite_verb(second.lower)
         return 0 if is_plural and second.lower not in FUNCTION_WORDS else 1
     if first.text == ",":
-        return 2 if before in _BEFORE_A_PLACE and _continues_a_place(name, ahead[1:], lexicon) else 0
+        return 2 if _continues_a_place(before, name, ahead[1:], lexicon) else 0
     is_title = parts[0].partition("'")[0] in FUNCTION_WORDS - {"the", "us"} and name.text[1:2].islower()
     links = (
         first.lower in _PARTICLES
@@ -88,16 +88,15 @@ def _continuation(before: str, name: Token, ahead: list[Token], lexicon: Lexicon
     return 3 if links and second.lower == "the" and third.kind is Kind.NAME else 0
 
 
-def _continues_a_place(place: Token, ahead: list[Token], lexicon: Lexicon) -> bool:
-    """Not in a list ("in Oslo, Rome and Bern"), nor before a subject ("in Oslo, Ann works")."""
-    if not ahead or not all(
-        name.text[0].isupper() and name.kind is not Kind.LITERAL for name in (place, ahead[0])
-    ):
+def _continues_a_place(before: list[Token], name: Token, ahead: list[Token], lexicon: Lexicon) -> bool:
+    """Not in a list ("in Oslo, Rome and Bern"), nor before the subject ("In Oslo, Ann works")."""
+    if not (before and ahead) or before[-1].lower not in _BEFORE_A_PLACE:
         return False
-    rest = [index for index, token in enumerate(ahead) if token.kind is not Kind.NAME and token.text != ","]
-    if not rest or rest[0] == 0:
-        return not rest
-    before, after, beyond = [*ahead, _NOTHING][rest[0] - 1 : rest[0] + 2]
+    if ahead[0].kind is not Kind.NAME or not (name.text[0].isupper() and ahead[0].text[0].isupper()):
+        return False
+    rest = dropwhile(lambda token: token.kind is Kind.NAME or token.text == ",", ahead)
+    after, beyond, *_ = *rest, _NOTHING, _NOTHING
     if after.lower in ("and", "or"):
         return beyond.kind is not Kind.NAME
-    return before.text == "," or not lexicon.is_finite_verb(after.lower)
+    has_a_subject = any(token.kind is Kind.NAME for token in before)
+    return has_a_subject or not lexicon.is_finite_verb(after.lower)

@@ -40,13 +40,10 @@ def possession(owner: Entity | None, noun: Word, verb: Word | None, referents: R
 
 def equation(left: Word, right: Word, verb: Word, referents: Referents) -> Iterator[Claim]:
     """Both sides of "is" or "became"."""
-    left = _one_of(left)
-    right = _one_of(right)
+    left, right = phrases.one_of(left), phrases.one_of(right)
     subject, value = referents.of(left), referents.of(right)
-    is_attribute = _describes(left) and not (
-        _describes(right) and right.has("a", "an") and phrases.holds_a_name(left)
-    )
-    if is_attribute and (claims := list(_attribute(left, value, verb, referents))):
+    is_classified = phrases.holds_a_name(left) and right.has("a", "an")
+    if _describes(left) and not is_classified and (claims := list(_attribute(left, value, verb, referents))):
         yield from claims
     elif _describes(right) or right.has("a", "an"):
         yield from described(subject, right, verb, referents)
@@ -69,10 +66,8 @@ def described(entity: Entity | None, noun: Word, verb: Word | None, referents: R
     related = [(word, other) for word, other in phrases.prepositions(noun) if phrases.is_noun(other)]
     # Where the sentence goes on to say more, the noun only gives the entity its type.
     if noun.lower in ROLES or (verb and not related and not noun.all("acl", "relcl")):
-        predicate = "is" if noun.has("the") else "is_a"
-        yield Claim(
-            entity, predicate, Entity(phrases.spelling(noun), is_named=False), verb, is_excluded(noun)
-        )
+        kind = Entity(phrases.spelling(noun), is_named=False)
+        yield Claim(entity, "is" if noun.has("the") else "is_a", kind, verb, is_excluded(noun))
     for preposition, first in related:
         predicate = "from" if preposition == "from" else f"{noun.lower}_{preposition}"
         if preposition in ("at", "for") and noun.lower in ROLES:
@@ -116,10 +111,6 @@ def _stated_owner(noun: Word) -> Word | None:
     if not owner and noun.dep in ("nsubj", "attr"):
         owner = phrases.object_of(noun.head, "of", "in")
     return owner
-
-
-def _one_of(word: Word) -> Word:
-    return (phrases.object_of(word, "of") or word) if word.lower == "one" else word
 
 
 def _around_a_name(name: Word, referents: Referents) -> Iterator[Claim]:

@@ -55,7 +55,7 @@ def spelling(noun: Word) -> str:
 
 
 def _is_an_acronym_for_a_kind(name: Word, before: list[Word]) -> bool:
-    """ "The billing API" is one API among others, where "the vendor IBM" is IBM."""
+    """True for "the billing API", one API among others, and not for "the vendor IBM"."""
     return name.token.text.isupper() and bool(before) and entity_types.of_noun(before[-1].lower) is None
 
 
@@ -66,8 +66,9 @@ def description(noun: Word) -> str:
 
 
 def listed(first: Word) -> Iterator[Word]:
-    """The phrase and those joined to it: "Redis, Kafka and S3"."""
-    yield first
+    """The phrase and those joined to it: "Redis, Kafka and S3", "the Redis and Kafka clusters"."""
+    sharing = [word for word in first.all("nmod", "compound") if word.is_name and word.first("conj")]
+    yield from listed(sharing[0]) if sharing else [first]
     for child in first.children:
         runs_on = child.dep == "appos" and first.is_name == child.is_name and child.all("cc", "conj")
         if ((child.dep == "conj" and not child.verb) or runs_on) and not is_contrasted(child):
@@ -100,6 +101,11 @@ def prepositions(word: Word) -> Iterator[tuple[str, Word]]:
 
 def object_of(word: Word, *spellings: str) -> Word | None:
     return next((noun for preposition, noun in prepositions(word) if preposition in spellings), None)
+
+
+def one_of(word: Word) -> Word:
+    """The noun in "one of the owners", or else the word itself."""
+    return (object_of(word, "of") or word) if word.lower == "one" else word
 
 
 def name_given_to(noun: Word) -> Word | None:

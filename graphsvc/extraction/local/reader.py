@@ -9,7 +9,7 @@ from graphsvc.extraction.local.claims import Claim
 from graphsvc.extraction.local.layout import Passage
 from graphsvc.extraction.local.nouns import noun_claims
 from graphsvc.extraction.local.referents import Entity, Referents
-from graphsvc.extraction.local.stance import asserts_anything, stance_of, taken_for_granted
+from graphsvc.extraction.local.stance import asserts_anything, is_presupposed, stance_of, taken_for_granted
 from graphsvc.extraction.local.tokens import Kind, Token
 from graphsvc.extraction.local.tree import Word
 from graphsvc.extraction.local.verbs import verb_claims
@@ -71,10 +71,13 @@ class Reader:
 
     def _clause(self, tree: list[Word]) -> Iterator[Claim]:
         for word in tree:
-            yield from verb_claims(word, self._referents) if word.verb else noun_claims(word, self._referents)
+            if word.verb:
+                yield from verb_claims(word, self._referents)
+            elif is_presupposed(word):
+                yield from noun_claims(word, self._referents)
 
     def _field(self, passage: Passage, tree: list[Word]) -> Iterator[Claim]:
-        """ "Owner: Mia Chen" under a heading, or a table's cell."""
+        """A table's cell, or a line such as "Owner: Mia Chen" under a heading."""
         value = [word for word in tree if word.token.kind is not Kind.MARK]
         if passage.label and len(value) <= _FIELD_WORDS and tree[-1].lower not in (".", "!"):
             root = next(word for word in tree if word.head is word)
@@ -118,6 +121,7 @@ def _with_types(claim: Claim) -> Claim:
         )
         claim.subject.type = claim.subject.type or subject_type
         claim.object.type = claim.object.type or object_type
+        claim.object.is_an_owner |= claim.predicate in entity_types.OWNING
     return claim
 
 

@@ -30,6 +30,7 @@ class Entity:
     noun: str | None = None
     """The common noun that it was described by."""
     gender: str | None = None
+    is_an_owner: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Referents:
         return self._entities.setdefault(name_key(name), Entity(name, is_named, entity_types.of_name(name)))
 
     def leave_context(self) -> None:
-        """From here on, what was read can be reached by a pronoun and by nothing else."""
+        """From here on, what was read can be reached only by a pronoun or a subject left unsaid."""
         self._entities = {}
 
     def start_sentence(self, speaker: str, topic: str | None) -> None:
@@ -169,23 +170,13 @@ class Referents:
         """The airport, after "Oslo Airport"; the cache, after "Redis is a cache"."""
         if phrases.object_of(noun, "of") or noun.dep in ("attr", "appos"):
             return None
-        recent = [
-            m for m in reversed(self._mentions) if self._entities.get(name_key(m.entity.name)) is m.entity
-        ]
-        for entity in (mention.entity for mention in recent):
-            *qualifiers, last = entity.name.lower().partition(" of ")[0].split() or [""]
-            if noun.lower == entity.noun or (qualifiers and last == noun.lower):
-                return entity
-        kind = entity_types.of_noun(noun.lower)
-        if kind not in ("organization", "place", "service"):
-            return None
-        named = [mention for mention in recent if mention.entity.is_named]
-        fitting = (
-            m.entity
-            for m in named
-            if m.entity.type == kind or (m.is_subject and not m.entity.type and kind != "place")
-        )
-        return next(fitting, None)
+        recent = [mention for mention in reversed(self._mentions) if self._is_in_this_note(mention.entity)]
+        by_noun = (mention.entity for mention in recent if _goes_by(noun.lower, mention.entity))
+        by_type = (mention.entity for mention in recent if _could_be_a(noun.lower, mention))
+        return next(by_noun, None) or next(by_type, None)
+
+    def _is_in_this_note(self, entity: Entity) -> bool:
+        return self._entities.get(name_key(entity.name)) is entity
 
     def _in_reach(self, pronoun: Word, mention: _Mention) -> bool:
         """A name stays in mind. A plain noun fades at once, and "it's a shame" is about no noun at all."""
@@ -224,6 +215,17 @@ def _is_main_subject(word: Word) -> bool:
     return word.dep in ("nsubj", "nsubjpass") and word.head.dep in ("ROOT", "conj", "ccomp")
 
 
+def _goes_by(noun: str, entity: Entity) -> bool:
+    return noun == entity.noun or entity.name.lower().partition(" of ")[0].endswith(f" {noun}")
+
+
+def _could_be_a(noun: str, mention: _Mention) -> bool:
+    entity, kind = mention.entity, entity_types.of_noun(noun)
+    if not entity.is_named or kind not in ("organization", "place", "service"):
+        return False
+    return entity.type == kind or (entity.type is None and mention.is_subject and kind != "place")
+
+
 def _agrees(pronoun: str, mention: _Mention) -> bool:
     entity = mention.entity
     if pronoun in _GENDERS:
@@ -237,5 +239,5 @@ def _agrees(pronoun: str, mention: _Mention) -> bool:
 def _salience(pronoun: str, mention: _Mention) -> float:
     """Recent beats old, a subject beats the rest, and "she" prefers someone known to be a person."""
     entity = mention.entity
-    known_person = pronoun in _GENDERS and entity.type == "person"
+    known_person = pronoun in _GENDERS and (entity.type == "person" or entity.is_an_owner)
     return 2 * mention.sentence + 3 * mention.is_subject + 4 * known_person + entity.is_named

@@ -19,6 +19,8 @@ _VOUCHING = words(
     "say tell confirm know learn find note notice discover realize realise decide agree announce report "
     "show mention remember turn explain mean"
 )
+# In the present tense and with a date, these speak of the future: "joins on Monday".
+_SCHEDULED = words("join start begin move migrate switch launch")
 _FORMERLY = words("formerly previously")
 
 
@@ -70,8 +72,10 @@ def stance_of(verb: Word, *, ends: bool = False) -> Stance | None:
     no_longer = any(map(_says_no_longer, chain))
     stops = ends or any(word.verb in STOPPING_VERBS or word.lower == "used" for word in chain[1:])
     dates = [phrase for word in chain for phrase in word.dates]
-    going_to = any(word.lower == "going" for word in chain[1:])
-    tense = Tense.FUTURE if going_to else _tense(chain[-1], helpers)
+    tense = _tense(chain[-1], helpers)
+    is_scheduled = dates and (stops or chain[-1].verb in _SCHEDULED)
+    if tense is Tense.PRESENT and (is_scheduled or any(word.lower == "going" for word in chain[1:])):
+        tense = Tense.FUTURE
     modal = "will" if tense is Tense.FUTURE and not dates else _modal(helpers)
     over = stops or no_longer or bool(adverbs & _FORMERLY)
     if (stops and (negated or no_longer)) or (over and modal in ("will", "must")):
@@ -85,6 +89,15 @@ def _modal(helpers: set[str]) -> str | None:
         return "must"
     # "Can be found in" says no more than "is found in".
     return "can" if helpers & {"can", "ca", "cannot"} and "be" not in helpers else None
+
+
+def is_presupposed(noun: Word) -> bool:
+    """False for "Redis in Oslo" after "might put" or "did not put", where the place is in doubt too."""
+    verb = next((word for word in noun.ancestry() if word.verb), None)
+    if verb is None or noun.dep not in ("dobj", "pobj") or not noun.first("prep"):
+        return True
+    stance = stance_of(verb)
+    return stance is not None and not (stance.denies or stance.ends or stance.modal)
 
 
 def is_excluded(noun: Word) -> bool:

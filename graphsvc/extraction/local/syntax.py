@@ -8,13 +8,13 @@ from spacy.tokens import Doc
 
 from graphsvc.extraction.local import stand_ins
 from graphsvc.extraction.local.clauses import clauses
-from graphsvc.extraction.local.lexicon import ASPECT_VERBS, Lexicon, words
+from graphsvc.extraction.local.lexicon import Lexicon
+from graphsvc.extraction.local.repairs import repair
 from graphsvc.extraction.local.tokens import Kind, Token
 from graphsvc.extraction.local.tree import Word
 
 _COMPONENTS = ("tok2vec", "tagger", "parser")
 _BATCH_SENTENCES = 64
-_WEIGHING = words("consider propose suggest recommend discuss try avoid")
 # A memory zone belongs to the whole vocabulary, so only one may be open.
 _ONE_ZONE = threading.Lock()
 
@@ -71,9 +71,7 @@ class Syntax:
             word.head = tree[parsed.head.i]
             if word.head is not word:
                 word.head.children.append(word)
-        for word in filter(_is_a_noun_after_all, tree):
-            word.tag, word.verb = "NN", None
-            word.dep = "dobj" if word.dep in ("xcomp", "oprd") else word.dep
+        repair(tree)
         return tree
 
     def _infinitive(self, token: Token, tag: str) -> str | None:
@@ -84,14 +82,6 @@ class Syntax:
         prefix, hyphen, word = token.lower.rpartition("-")
         known = self._lexicon.infinitive(word)
         return known and prefix + hyphen + (word if tag in ("VB", "VBP") else known)
-
-
-def _is_a_noun_after_all(word: Word) -> bool:
-    """As "billing" is in "we migrated billing", and "ledger" in "talks to ledger"."""
-    if word.tag in ("VBG", "NN") and word.dep in ("xcomp", "oprd"):
-        has_an_object = word.first("dobj") or word.head.first("dobj")
-        return not has_an_object and word.head.verb not in ASPECT_VERBS | _WEIGHING
-    return word.tag.startswith("VB") and word.dep in ("pobj", "dobj", "nsubj", "nsubjpass", "compound")
 
 
 def _hang_dates(tokens: list[Token], tree: list[Word]) -> None:

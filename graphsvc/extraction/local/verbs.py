@@ -6,10 +6,11 @@ from itertools import pairwise, product
 
 from graphsvc.extraction.local import nouns, phrases, predicates
 from graphsvc.extraction.local.claims import Claim
-from graphsvc.extraction.local.lexicon import STANDING_ORDERS, words
+from graphsvc.extraction.local.lexicon import words
 from graphsvc.extraction.local.predicates import Predicate
 from graphsvc.extraction.local.referents import Entity, Referents
 from graphsvc.extraction.local.stance import is_excluded
+from graphsvc.extraction.local.subjects import subject_word, subjects
 from graphsvc.extraction.local.tree import Word
 
 _COPULAS = ("be", "become", "remain")
@@ -30,60 +31,22 @@ def verb_claims(verb: Word, referents: Referents) -> Iterator[Claim]:
         return
     if verb.verb in _COPULAS:
         yield from _equations(verb, referents)
-    for subject, excluded in _subjects(verb, referents):
+    for subject, excluded in subjects(verb, referents):
         for claim in _Clause(verb, subject, referents).claims():
             yield replace(claim, denies=True) if excluded else claim
 
 
-def _subject_word(verb: Word) -> Word | None:
-    if own := verb.all("nsubj", "nsubjpass"):
-        return own[-1]
-    if verb.dep in ("acl", "relcl"):
-        return verb.head
-    is_an_order = verb.tag == "VB" and verb.head.tag in ("VBZ", "VBD") and not verb.first("aux")
-    if is_an_order:
-        return None
-    if verb.head.verb and verb.dep in ("conj", "xcomp", "advcl", "dep", "ccomp"):
-        return _subject_word(verb.head)
-    # The parser loses a subject that stands far from its verb.
-    before = verb.sentence[: verb.place]
-    return next(
-        (word for word in before if word.is_name and word.dep not in ("pobj", "dobj", "compound")), None
-    )
-
-
-def _subjects(verb: Word, referents: Referents) -> list[tuple[Entity, bool]]:
-    """Each subject, and whether the sentence excludes it."""
-    word = _subject_word(verb)
-    if word is None:
-        implied = _implied_subject(verb, referents)
-        return [(implied, False)] if implied else []
-    if word.dep not in ("nsubj", "nsubjpass") or (word.place < verb.place and verb.head is word):
-        found = [(referents.described_by(word), False)]
-    else:
-        found = [(referents.of(each), is_excluded(each)) for each in phrases.listed(word)]
-    return [(entity, excluded) for entity, excluded in found if entity]
-
-
-def _implied_subject(verb: Word, referents: Referents) -> Entity | None:
-    """ "Decided to use X" is about its author, and "Runs on X" about what is under discussion."""
-    main = list(verb.ancestry())[-1]
-    if not main.verb or any(map(phrases.is_noun, main.sentence[: main.place])) or main.first("expl"):
-        return None
-    if main.tag == "VBZ" or phrases.object_of(main, "by"):
-        return referents.under_discussion()
-    if main.tag in ("VB", "VBP") and main.verb not in STANDING_ORDERS:
-        return None
-    return referents.speaker
-
-
 def _equations(verb: Word, referents: Referents) -> Iterator[Claim]:
-    subject = _subject_word(verb)
+    subject = subject_word(verb)
     if subject is None:
         return
     complements = [*verb.all("attr"), *(word for word in verb.all("acomp") if word.is_name)]
     for complement in complements:
-        for left, right in product(phrases.listed(subject), phrases.listed(complement)):
+        values = list(phrases.listed(complement))
+        # One thing is not several: the commas of "the address is 1 Main St, Oslo" make no list.
+        if verb.lower in ("is", "was") and not any(value.first("cc") for value in values):
+            values = [complement]
+        for left, right in product(phrases.listed(subject), values):
             yield from nouns.equation(left, right, verb, referents)
 
 
@@ -96,12 +59,18 @@ def _own_prepositions(noun: Word) -> list[tuple[str, Word]]:
 
 
 def _is_a_state(adjective: Word) -> bool:
-    """ "Billing is stateless" is a fact, where "it was so nice" is a remark."""
-    subject = _subject_word(adjective.head)
+    """True for "billing is stateless", and not for a remark such as "it was so nice"."""
+    subject = subject_word(adjective.head)
     is_a_remark = adjective.lower in _PRAISE or adjective.has("so", "really", "super", "too", "very")
     return (
         bool(subject and phrases.is_noun(subject)) and not is_a_remark and not adjective.all("xcomp", "ccomp")
     )
+
+
+def _distance(preposition: Word) -> Word | None:
+    """The amount in "20 metres above the ground"."""
+    amount = preposition.sentence[preposition.place - 1]
+    return amount if preposition.lower in ("above", "below") and amount.first("nummod") else None
 
 
 def _lies_in(inner: Word, outer: Word) -> bool:
@@ -214,7 +183,8 @@ class _Clause:
             return
         # In "has its office in Oslo" and "plays a part in X", the noun belongs to the predicate.
         is_light = verb in _LIGHT and not thing.is_named
-        if not (is_light and related):
+        is_vacuous = verb == "have" and noun.first("poss")
+        if not (is_light and related) and not is_vacuous:
             definite = not phrases.is_indefinite(noun) or (noun.tag != "NNS" and not noun.first("det"))
             yield self._claim(self._subject, self._direct(thing, definite=definite), thing, noun)
         for preposition, other in related:
@@ -228,7 +198,7 @@ class _Clause:
         if preposition == "over" and self._infinitive in _CHOOSING:
             yield from self._link(Predicate("chosen_over"), other, thing)
         elif preposition == "as" and (other.first("poss") or self._infinitive == "have"):
-            yield Claim(self._subject, phrases.description(other), thing, self._verb)
+            yield Claim(self._subject, phrases.description(phrases.one_of(other)), thing, self._verb)
         elif folded:
             yield from self._link(Predicate.of(self._finite, folded, preposition), other)
         else:
@@ -254,6 +224,8 @@ class _Clause:
                 yield preposition, noun
 
     def _link(self, predicate: Predicate, first: Word, subject: Entity | None = None) -> Iterator[Claim]:
+        if first.dep == "pobj" and (amount := _distance(first.head)):
+            predicate, first = Predicate(f"{first.head.lower}_{phrases.description(first)}"), amount
         rejected = phrases.contrasted_with(first) if not self._verb.first("dobj") else []
         for noun in [*phrases.listed(first), *rejected]:
             yield self._claim(subject or self._subject, predicate, self._referents.of(noun), noun)
