@@ -3,8 +3,9 @@
 import argparse
 import json
 import re
+import time
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from graphsvc.settings import Settings
 Pair = tuple[str, str]
 Row = tuple[list[Pair], list[Pair]]
 
+_TIMED_ONE_IN = 5
 _DATE = datetime(2024, 1, 1, tzinfo=UTC)
 
 
@@ -47,13 +49,30 @@ def measure(data_folder: Path) -> dict[str, object]:
     lines = (Path(data_folder) / "triples.jsonl").read_text(encoding="utf-8-sig").split("\n")
     examples = [json.loads(line) for line in lines if line.strip()]
     settings = Settings()
-    extractor = LocalExtractor(load_parser(settings.parser_model, settings.cache_dir))
+    parser = load_parser(settings.parser_model, settings.cache_dir)
+    extractor = LocalExtractor(parser)
     extracted = extractor.extract_many([Note(example["text"], _DATE, "author") for example in examples])
     rows = [
         ([(fact.subject, fact.object) for fact in facts], [(gold[0], gold[2]) for gold in example["triples"]])
         for facts, example in zip(extracted, examples, strict=True)
     ]
-    return {**score(rows), "texts": len(rows), "even_rows": score(rows[::2]), "odd_rows": score(rows[1::2])}
+    timed = [example["text"] for example in examples[::_TIMED_ONE_IN]]
+    ours = _milliseconds_each(lambda text: extractor.extract(text, date=_DATE, author="author"), timed)
+    return {
+        **score(rows),
+        "texts": len(rows),
+        "even_rows": score(rows[::2]),
+        "odd_rows": score(rows[1::2]),
+        "milliseconds_per_text": round(ours, 1),
+        "time_against_whole_spacy_pipeline": round(ours / _milliseconds_each(parser, timed), 2),
+    }
+
+
+def _milliseconds_each(work: Callable[[str], object], texts: Sequence[str]) -> float:
+    start = time.perf_counter()
+    for text in texts:
+        work(text)
+    return 1000 * (time.perf_counter() - start) / len(texts)
 
 
 def main() -> None:

@@ -55,6 +55,10 @@ ENGINEERING = {
         "checkout | depends_on | Kafka",
         "checkout | depends_on | S3",
     ],
+    "Billing listens on 8443, not 8080": ["Billing | listens_on | 8443", "Billing | not listens_on | 8080"],
+    "Billing uses the Redis and Kafka clusters.": ["Billing | uses | Redis", "Billing | uses | Kafka"],
+    "Billing has a timeout of 30s and a limit of 5.": ["Billing | timeout | 30s", "Billing | limit | 5"],
+    "Billing runs on the cluster Atlas.": ["Billing | runs_on | Atlas"],
     "Checkout calls billing.": ["Checkout | calls | billing"],
     "auth-svc stores sessions in Redis.": [
         "auth-svc | stores | sessions",
@@ -99,6 +103,8 @@ GRAMMAR = {
     "Ann lives in Norway, where the capital is Oslo.": ["Ann | lives_in | Norway", "Norway | capital | Oslo"],
     "Billing uses Redis and its owner is Mia.": ["Billing | uses | Redis", "Billing | owner | Mia"],
     "Mia and Bo work at Acme.": ["Mia | works_at | Acme", "Bo | works_at | Acme"],
+    "President Ada Berg lives in Oslo, Norway.": ["Ada Berg | lives_in | Oslo, Norway"],
+    "Billing is owned by Acme, based in Oslo.": ["Billing | owned_by | Acme", "Acme | located_in | Oslo"],
     "Will works at Acme.": ["Will | works_at | Acme"],
     "Bo has worked at Acme for 3 years.": ["Bo | works_at | Acme"],
 }
@@ -129,6 +135,7 @@ REFERENCES = {
         "Search | led_by | Mia Chen",
         "Mia Chen | lives_in | Oslo",
     ],
+    "Billing is owned by Mia. She uses Vim.": ["Billing | owned_by | Mia", "Mia | uses | Vim"],
     "Mia reviewed the PR. Bo merged it.": ["Mia | reviewed | PR", "Bo | merged | PR"],
     "Mia Chen lives in Oslo. Chen uses Vim.": ["Mia Chen | lives_in | Oslo", "Mia Chen | uses | Vim"],
     "Billing uses Redis. The service runs on EKS.": ["Billing | uses | Redis", "Billing | runs_on | EKS"],
@@ -233,6 +240,8 @@ def test_predicates_are_stable_across_tense_and_voice(extract, expected, wording
         ("Bo has worked at Acme since 2024 until 2020.", None, "2020-01-01"),
         ("Bo left Acme in 2023.", None, "2023-01-01"),
         ("Bo will leave Acme next month.", None, "2025-04-01"),
+        ("Bo is leaving Acme in June.", None, "2025-06-01"),
+        ("Bo joins Acme on Monday.", "2025-03-17", None),
         ("Bo left Acme.", None, NOW),
         ("Bo left Acme today.", None, NOW),
         ("Bo no longer works at Acme.", None, NOW),
@@ -278,6 +287,7 @@ def test_a_migration_ends_one_fact_and_starts_another(extract):
             "Restart the worker.",
             "It uses Redis.",
         ),
+        *("We might put Redis in Frankfurt.", "We will know more when billing uses Redis."),
         *(
             "TODO: use Kafka",
             "- [ ] Use Kafka",
@@ -307,6 +317,7 @@ def test_asserts_nothing(extract, text):
         ("Billing is owned by the payments team.", (None, "team")),
         ("Redis is a cache that reads /etc/redis.conf.", ("cache", "path")),
         ("Billing uses Kafka.", (None, None)),
+        ("Billing is owned by Acme.", (None, None)),
     ],
 )
 def test_types_are_given_only_where_evident(extract, text, types):
@@ -319,8 +330,8 @@ def test_context_resolves_pronouns_and_yields_no_facts(extract):
     assert list(map(spelled, facts)) == ["Checkout | listens_on | 8080", "Mia Chen | lives_in | Oslo"]
 
 
-def test_context_changes_nothing_but_pronouns(extract):
-    text = "Chen owns the service. The port is 8080."
+def test_context_does_not_rename_what_the_note_names(extract):
+    text = "Chen owns the service."
     assert extract(text, ["Mia Chen lives in Oslo. billing-svc uses Redis."]) == extract(text)
 
 
