@@ -27,7 +27,9 @@ def _opens_a_clause(word: Word) -> bool:
         resumes = any(
             later.lower == "and" and later.previous == "," and later.next_tag in _FINITE for later in rest
         )
-        return word.sentence[word.place - 1].tag != "IN" and not resumes
+        # As an object ("which Mia owns", "of which"), it makes sense only beside its noun.
+        has_own_subject = word.lower in ("which", "who") and word.next_tag.startswith(_IN_A_SUBJECT)
+        return not (resumes or has_own_subject or word.sentence[word.place - 1].tag == "IN")
     if word.previous not in _JOINERS:
         return False
     subject = list(takewhile(_is_in_a_subject, rest))

@@ -14,6 +14,7 @@ from graphsvc.model import limits
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["code", "inline"])
 _LABELLED = re.compile(r"(?:\[[^\]]{1,40}\] )?(?P<label>[^\W\d][\w.'’-]*(?: [\w.'’-]+){0,2}): (?P<rest>.+)")
 _MARKUP = [
+    (re.compile(r"\x1b\[[\d;]*m"), ""),
     (re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)"), r"\1"),
     (re.compile(r"\[\[([^\[\]]*)\]\]"), r"\1"),
     (re.compile(r"<(https?://[^<>\s]*)>"), r"\1"),

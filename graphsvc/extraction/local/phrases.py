@@ -23,7 +23,12 @@ def is_noun(word: Word) -> bool:
 
 def is_common(word: Word) -> bool:
     """A noun that describes a thing, where a name or a quantity identifies one."""
-    return word.token.kind in (Kind.WORD, Kind.ROLE) and is_noun(word) and not word.all("nummod")
+    return word.token.kind in (Kind.WORD, Kind.ROLE) and is_noun(word) and not is_a_quantity(word)
+
+
+def is_a_quantity(noun: Word) -> bool:
+    """True for "3 replicas", and not for "a 2019 laptop"."""
+    return bool(noun.first("nummod")) and not (noun.tag == "NN" and noun.first("det"))
 
 
 def is_indefinite(noun: Word) -> bool:

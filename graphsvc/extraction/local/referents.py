@@ -15,7 +15,7 @@ _GENDERS = dict.fromkeys(("he", "him", "his"), "he") | dict.fromkeys(("she", "he
 _THIRD_PERSON = words("it its they them their") | _GENDERS.keys()
 _VAGUE = words(
     "thing things lot lots way time times bit kind sort type stuff anything anyone people part place fact "
-    "order addition example total much more others"
+    "order addition example total much more others latter former"
 )
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss", "appos", "conj", "oprd", "dative", "ROOT")
 _HONORIFIC = re.compile(r"^(?:Dr|Mr|Mrs|Ms)\.? ")
@@ -77,7 +77,11 @@ class Referents:
                 self.setting = self.of(word)
             elif word.lower in RELATIVES:
                 self.of(word)
-            elif word.dep in _ARGUMENTS and word.token.kind is not Kind.NUMBER:
+            elif (
+                word.dep in _ARGUMENTS
+                and word.token.kind is not Kind.NUMBER
+                and not phrases.is_a_quantity(word)
+            ):
                 self._remember(word)
 
     def _remember(self, word: Word) -> None:

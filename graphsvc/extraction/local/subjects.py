@@ -11,6 +11,9 @@ def subject_word(verb: Word) -> Word | None:
     if own := verb.all("nsubj", "nsubjpass"):
         return own[-1]
     if verb.dep in ("acl", "relcl"):
+        # In "has 3 replicas, hosted in Oslo" the comma leads back to the subject.
+        if verb.previous == "," and verb.head.dep == "dobj" and phrases.is_a_quantity(verb.head):
+            return subject_word(verb.head.head)
         return verb.head
     is_an_order = verb.tag == "VB" and verb.head.tag in ("VBZ", "VBD") and not verb.first("aux")
     if is_an_order:
