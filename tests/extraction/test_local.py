@@ -105,6 +105,7 @@ GRAMMAR = {
     "Mia and Bo work at Acme.": ["Mia | works_at | Acme", "Bo | works_at | Acme"],
     "President Ada Berg lives in Oslo, Norway.": ["Ada Berg | lives_in | Oslo, Norway"],
     "Billing is owned by Acme, based in Oslo.": ["Billing | owned_by | Acme", "Acme | located_in | Oslo"],
+    "Billing uses Redis, which Mia maintains.": ["Billing | uses | Redis", "Redis | maintained_by | Mia"],
     "Will works at Acme.": ["Will | works_at | Acme"],
     "Bo has worked at Acme for 3 years.": ["Bo | works_at | Acme"],
 }
@@ -145,6 +146,7 @@ MARKDOWN = {
         "Billing | owner | Mia",
         "Billing | runs_on | Postgres 15",
     ],
+    "\x1b[32mBilling uses Redis.\x1b[0m": ["Billing | uses | Redis"],
     "Billing depends on:\n- Redis\n- Kafka": ["Billing | depends_on | Redis", "Billing | depends_on | Kafka"],
     "| Service | Port |\n|---|---|\n| billing | 8080 |": ["billing | port | 8080"],
     "Billing runs on\nPostgres 15\nSearch uses Solr": [
