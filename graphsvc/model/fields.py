@@ -8,9 +8,9 @@ from typing import Annotated, Any, TypeVar
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
-    PlainValidator,
     StringConstraints,
     ValidationError,
     WithJsonSchema,
@@ -66,7 +66,7 @@ _Item = TypeVar("_Item")
 Items = Annotated[list[_Item], Field(max_length=limits.LIST_ITEMS)]
 Time = Annotated[
     datetime,
-    PlainValidator(_time),
+    BeforeValidator(_time),
     WithJsonSchema({"type": "string", "description": "RFC 3339, YYYY-MM-DD, YYYY-MM or YYYY"}),
 ]
 Name = Annotated[

@@ -3,6 +3,11 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+# The time rules and the store count microseconds since the epoch.
+Instant = int
+OPEN: Instant = 2**62
+EARLIEST: Instant = -(2**56)
+
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
 _ACCEPTED = re.compile(
@@ -36,9 +41,13 @@ def format_time(time: datetime) -> str:
     return in_utc(time).isoformat().replace("+00:00", "Z")
 
 
-def to_microseconds(time: datetime) -> int:
+def to_microseconds(time: datetime) -> Instant:
     return (time - _EPOCH) // MICROSECOND
 
 
-def from_microseconds(count: int) -> datetime:
+def from_microseconds(count: Instant) -> datetime:
     return _EPOCH + count * MICROSECOND
+
+
+def end_time(count: Instant) -> datetime | None:
+    return None if count == OPEN else from_microseconds(count)

@@ -8,9 +8,11 @@ from pydantic import Field, model_validator
 from graphsvc.model import limits
 from graphsvc.model.errors import InvalidInterval
 from graphsvc.model.fields import Body, Content, Items, Name, Reason, SmallObject, Term, Time
+from graphsvc.model.names import digest
 from graphsvc.model.times import format_time
 
 HumanSignal = Literal["requested", "confirmed"]
+Medium = Literal["text", "message", "json"]
 Action = Literal["supersede", "update", "complement", "force-new", "review"]
 
 
@@ -67,6 +69,8 @@ class Write(Answer):
     human_signal: HumanSignal | None = None
     facet: Name | None = None
     source_id: Name | None = None
+    source: Medium = Field("text", description="What kind of text `content` is.")
+    source_description: Reason | None = None
     valid_at: Time | None = None
     tags: Items[Name] = Field(default_factory=list)
     metadata: SmallObject = Field(default_factory=dict)
@@ -103,3 +107,7 @@ class Write(Answer):
         """The content, or else the given facts in words."""
         in_words = "\n".join(statement.in_words() for statement in self.facts or [])
         return self.content or in_words[: limits.CONTENT_CHARACTERS]
+
+    def digest(self) -> str:
+        """Equal for two writes whose fields are all equal. Defaults are left out, so new fields keep it."""
+        return digest(self.model_dump(mode="json", exclude_defaults=True))

@@ -1,0 +1,44 @@
+// The service's own records. None of them has a relationship into the graph.
+CREATE CONSTRAINT graphsvc_id IF NOT EXISTS FOR (s:Graphsvc) REQUIRE s.id IS UNIQUE;
+CREATE CONSTRAINT group_id IF NOT EXISTS FOR (g:Group) REQUIRE g.group_id IS UNIQUE;
+CREATE CONSTRAINT group_alias IF NOT EXISTS FOR (g:Group) REQUIRE g.alias IS UNIQUE;
+CREATE CONSTRAINT key_hash IF NOT EXISTS FOR (k:Key) REQUIRE k.hash IS UNIQUE;
+CREATE CONSTRAINT idempotency_key IF NOT EXISTS FOR (i:Idempotency) REQUIRE i.key IS UNIQUE;
+CREATE CONSTRAINT review_id IF NOT EXISTS FOR (r:Review) REQUIRE r.uuid IS UNIQUE;
+CREATE INDEX idempotency_expiry IF NOT EXISTS FOR (i:Idempotency) ON (i.group_id, i.expires_us);
+CREATE INDEX alias_group IF NOT EXISTS FOR (a:Alias) ON (a.group_id);
+CREATE INDEX review_queue IF NOT EXISTS FOR (r:Review) ON (r.group_id, r.status, r.order);
+CREATE INDEX review_fingerprint IF NOT EXISTS FOR (r:Review) ON (r.fingerprint);
+CREATE INDEX review_topic IF NOT EXISTS FOR (r:Review) ON (r.topic);
+CREATE INDEX event_order IF NOT EXISTS FOR (e:Event) ON (e.group_id, e.order);
+
+// A property named *_key is a hash that includes the group, so one seek never crosses groups.
+CREATE CONSTRAINT entity_key IF NOT EXISTS FOR (n:Entity) REQUIRE n.key IS UNIQUE;
+CREATE INDEX entity_uuid IF NOT EXISTS FOR (n:Entity) ON (n.uuid);
+CREATE INDEX name_entity_index IF NOT EXISTS FOR (n:Entity) ON (n.name);
+CREATE INDEX entity_group_id IF NOT EXISTS FOR (n:Entity) ON (n.group_id);
+
+CREATE INDEX episode_uuid IF NOT EXISTS FOR (e:Episodic) ON (e.uuid);
+CREATE INDEX episode_digest IF NOT EXISTS FOR (e:Episodic) ON (e.digest_key, e.to_us);
+CREATE INDEX episode_order IF NOT EXISTS FOR (e:Episodic) ON (e.group_id, e.order);
+CREATE INDEX episode_source IF NOT EXISTS FOR (e:Episodic) ON (e.source_key, e.order);
+CREATE INDEX episode_facet IF NOT EXISTS FOR (e:Episodic) ON (e.facet_key, e.to_us);
+CREATE INDEX episode_chain IF NOT EXISTS FOR (e:Episodic) ON (e.chain, e.to_us);
+CREATE INDEX episode_ended IF NOT EXISTS FOR (e:Episodic) ON (e.group_id, e.ended_us);
+CREATE INDEX episode_type IF NOT EXISTS FOR (e:Episodic) ON (e.type_key, e.order);
+
+CREATE INDEX relation_uuid IF NOT EXISTS FOR ()-[f:RELATES_TO]-() ON (f.uuid);
+CREATE INDEX fact_order IF NOT EXISTS FOR ()-[f:RELATES_TO]-() ON (f.group_id, f.order);
+CREATE INDEX fact_predicate IF NOT EXISTS FOR ()-[f:RELATES_TO]-() ON (f.predicate_key, f.order);
+CREATE INDEX fact_slot IF NOT EXISTS FOR ()-[f:RELATES_TO]-() ON (f.slot_key, f.to_us);
+CREATE INDEX fact_triple IF NOT EXISTS FOR ()-[f:RELATES_TO]-() ON (f.triple_key, f.to_us);
+CREATE INDEX fact_chain IF NOT EXISTS FOR ()-[f:RELATES_TO]-() ON (f.chain);
+CREATE INDEX fact_ended IF NOT EXISTS FOR ()-[f:RELATES_TO]-() ON (f.group_id, f.ended_us);
+
+// These three carry the names that Graphiti's search asks for. `marks` holds opaque tokens for the group and tags.
+CREATE FULLTEXT INDEX episode_content IF NOT EXISTS FOR (e:Episodic) ON EACH [e.content, e.name, e.group_id, e.marks]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};
+CREATE FULLTEXT INDEX edge_name_and_fact IF NOT EXISTS FOR ()-[f:RELATES_TO]-() ON EACH [f.fact, f.group_id, f.marks]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};
+CREATE FULLTEXT INDEX node_name_and_summary IF NOT EXISTS FOR (n:Entity) ON EACH [n.name, n.group_id, n.marks]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};

@@ -1,0 +1,63 @@
+"""Cedar: checking a rule when it is saved, and evaluating it."""
+
+import json
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+import cedarpy
+
+from graphsvc.access.principals import Principal
+from graphsvc.model import limits
+from graphsvc.model.errors import InvalidRule, OverLimit
+
+
+def check_rule(action: str, rule: str) -> None:
+    # Cedar's parser recurses, and overflowing its stack ends the process.
+    depths = accumulate((character in "([{") - (character in ")]}") for character in rule)
+    if max(depths, default=0) > limits.NESTING_DEPTH:
+        raise OverLimit(f"access.{action} nests more than {limits.NESTING_DEPTH} brackets; simplify it.")
+    try:
+        parsed = json.loads(cedarpy.policies_to_json_str(_policy(rule)))
+    except ValueError as error:
+        raise InvalidRule(
+            f"access.{action} is not a Cedar expression ({error}). "
+            'Write, for example: principal has teams && principal.teams.contains("platform")'
+        ) from None
+    policies = list(parsed["staticPolicies"].values())
+    # A rule could otherwise close its wrapper and add policies of its own.
+    if parsed["templates"] or len(policies) != 1 or len(policies[0]["conditions"]) != 1:
+        raise InvalidRule(f"access.{action} must be one Cedar expression, not a policy.")
+
+
+def is_attribute_value(value: Any) -> bool:
+    """Cedar has no null and no fractions, and reads `__entity` and `__extn` as references."""
+    if isinstance(value, dict):
+        return all(not name.startswith("__") and is_attribute_value(item) for name, item in value.items())
+    if isinstance(value, list):
+        return all(map(is_attribute_value, value))
+    return isinstance(value, str) or (isinstance(value, int) and abs(value) < 2**63)
+
+
+def allows(rule: str | None, principal: Principal, action: str, group_id: str) -> bool:
+    """A missing rule, or one that errors, denies."""
+    if rule is None:
+        return False
+    # Most rules ask only about the principal, so many groups share one evaluation.
+    return _evaluate(rule, principal.signature, action, group_id if "resource" in rule else "")
+
+
+@lru_cache(maxsize=65_536)
+def _evaluate(rule: str, signature: str, action: str, group_id: str) -> bool:
+    principal_id, attributes, *_ = json.loads(signature)
+    user, group = {"type": "User", "id": principal_id}, {"type": "Group", "id": group_id}
+    request = {"principal": user, "action": {"type": "Action", "id": action}, "resource": group}
+    entities = [
+        {"uid": user, "attrs": {**attributes, "id": principal_id}, "parents": []},
+        {"uid": group, "attrs": {"id": group_id}, "parents": []},
+    ]
+    return bool(cedarpy.is_authorized(request, _policy(rule), entities).allowed)
+
+
+def _policy(rule: str) -> str:
+    return f"permit(principal, action, resource) when {{\n{rule}\n}};"

@@ -1,0 +1,35 @@
+"""The HTTP application."""
+
+import importlib
+import pkgutil
+
+from fastapi import Depends, FastAPI
+from fastapi_offline import FastAPIOffline
+
+from graphsvc.api import routes
+from graphsvc.api.examples import place_examples
+from graphsvc.api.guards import BodyGuard, refuse_unknown_parameters
+from graphsvc.api.problems import DOCUMENTED, handle_problems
+from graphsvc.memory.service import Memory
+from graphsvc.memory.status import VERSION
+
+
+def create_app(memory: Memory) -> FastAPI:
+    app = FastAPIOffline(
+        title="graphsvc",
+        version=VERSION,
+        description="Shared long-term memory for AI agents. The examples work on `graphsvc serve --demo`.",
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+        redirect_slashes=False,
+        dependencies=[Depends(refuse_unknown_parameters)],
+        responses=DOCUMENTED,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.memory = memory
+    app.add_middleware(BodyGuard)
+    handle_problems(app)
+    for module in pkgutil.iter_modules(routes.__path__):
+        app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
+    place_examples(app.openapi())
+    return app

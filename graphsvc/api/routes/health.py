@@ -1,0 +1,26 @@
+from fastapi import APIRouter, Request
+
+from graphsvc.api.examples import example
+from graphsvc.api.signing_in import SignedIn
+from graphsvc.memory import status
+
+router = APIRouter(tags=["Service"])
+
+
+@router.get("/healthz")
+async def is_alive() -> dict[str, str]:
+    """200 while the process runs."""
+    return {"status": "alive"}
+
+
+@router.get("/readyz")
+def is_ready(request: Request) -> dict[str, str]:
+    """200 once writes will work."""
+    status.check_ready(request.app.state.memory)
+    return {"status": "ready"}
+
+
+@router.get("/v1/status", openapi_extra=example())
+def get_status(caller: SignedIn) -> status.Status:
+    """Who you are, your groups and their counts, and anything that is wrong."""
+    return status.get_status(caller)

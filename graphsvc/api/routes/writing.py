@@ -1,0 +1,74 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from graphsvc.api.examples import GroupName, example, lines_example
+from graphsvc.api.guards import streamed_body
+from graphsvc.api.signing_in import SignedIn
+from graphsvc.memory import claims, imports, retraction, write
+from graphsvc.model import limits
+from graphsvc.model.episodes import Recorded
+from graphsvc.model.writes import Write
+
+router = APIRouter(prefix="/v1", tags=["Writing"])
+_STATUS = {"stored": 201, "duplicate": 200, "draft": 202}
+_EPISODE = {"content": "The mailer sends through Postfix.", "type": "insight", "valid_at": "2024-03-01"}
+_LINE = '{"content": "Backups run at 02:00 UTC.", "type": "insight", "source_id": "runbook:backups"}\n'
+_CLAIMS = {
+    "source_id": "session:scout:5b1e",
+    "claims": [{"content": "The nightly export fails when the disk is full.", "type": "incident"}],
+}
+
+
+@router.post(
+    "/groups/{group}/episodes",
+    status_code=201,
+    responses={
+        200: {"model": write.Written, "description": "An exact duplicate; nothing was written."},
+        202: {"model": write.Written, "description": "Held for a person."},
+    },
+    openapi_extra=example(_EPISODE),
+)
+def write_episode(
+    caller: SignedIn,
+    group: GroupName,
+    body: Write,
+    response: Response,
+    idempotency_key: Annotated[str | None, Header(max_length=limits.NAME_CHARACTERS)] = None,
+) -> write.Written:
+    """Store one self-contained episode. `409 dedup_required` lists what is in its way."""
+    written = write.write_episode(caller, group, body, idempotency_key or None)
+    response.status_code = _STATUS[written.status]
+    return written
+
+
+@router.post("/groups/{group}/import", openapi_extra=lines_example(_LINE))
+async def import_lines(
+    caller: SignedIn, group: GroupName, options: Annotated[imports.ImportOptions, Query()], request: Request
+) -> imports.Imported:
+    """JSON Lines of write bodies. Each source is replaced whole, wherever its lines fall."""
+    caller.group(group, "write")
+    async with streamed_body(request) as file:
+        return await run_in_threadpool(imports.import_lines, caller, group, file, options)
+
+
+@router.post("/groups/{group}/claims", openapi_extra=example(_CLAIMS))
+def store_claims(caller: SignedIn, group: GroupName, body: claims.Claims) -> claims.Claimed:
+    """A session's distilled claims, each through the gates on its own."""
+    return claims.store_claims(caller, group, body)
+
+
+@router.delete("/episodes/{id}")
+def retract_episode(
+    caller: SignedIn, id: str, options: Annotated[retraction.Retraction, Query()]
+) -> Recorded:
+    """Takes an `id` from `GET /v1/episodes`. Its history stays, unless you erase it."""
+    return retraction.retract_episode(caller, id, options)
+
+
+@router.delete("/groups/{group}/sources", openapi_extra=example(source_id="demo:oncall"))
+def retract_source(
+    caller: SignedIn, group: GroupName, options: Annotated[retraction.SourceRetraction, Query()]
+) -> retraction.RetractedSource:
+    return retraction.retract_source(caller, group, options)

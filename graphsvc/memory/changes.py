@@ -1,0 +1,68 @@
+"""What began and what ended between two dates, and why."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from graphsvc.memory.caller import Caller, echo
+from graphsvc.memory.paging import Cursor, page_of
+from graphsvc.model.ends import Rule
+from graphsvc.model.episodes import Episode, Fact, Reply
+from graphsvc.model.queries import Page, Period
+from graphsvc.model.times import EARLIEST, from_microseconds, to_microseconds
+from graphsvc.store.changes import Event, events
+from graphsvc.store.episodes import episodes_with_facts
+
+_WHY: dict[Rule, str] = {
+    "stated": "It had a stated end.",
+    "episode": "Its episode was superseded.",
+    "change": "It was superseded.",
+    "single_valued": "Its predicate is single-valued, and another object began.",
+    "closed": "Another episode stated its end.",
+}
+
+
+class Change(Reply):
+    at: datetime
+    change: Literal["began", "ended"]
+    episode: Episode | None = None
+    fact: Fact | None = None
+    rule: Rule | None = Field(None, description="For an end: the time rule that caused it.")
+    why: str | None = None
+    cause_id: str | None = Field(None, description="The episode that ended it.")
+    reason: str | None = Field(None, description="The reason that this episode's author gave.")
+
+
+class Changes(Page):
+    changes: list[Change]
+
+
+def list_changes(caller: Caller, query: Period) -> Changes:
+    cursor = Cursor.of(query)
+    view = cursor.view(caller, query)
+    since = to_microseconds(query.since) if query.since else EARLIEST
+    until = to_microseconds(query.until) if query.until else to_microseconds(view.as_of) + 1
+    found = events(caller.database, view, since, until, cursor.position, query.limit)
+    page, following = page_of([(event.position, event) for event in found], query.limit, view)
+    named = episodes_with_facts(caller.database, view, {e.end.cause for e in page if e.end and e.end.cause})
+    causes = {id: episode for id, (episode, _) in named.items()}
+    return Changes(**echo(view), changes=[_change(event, causes) for event in page], next_cursor=following)
+
+
+def _change(event: Event, causes: dict[str, Episode]) -> Change:
+    item, end = event.item, event.end
+    episode, fact = (item, None) if isinstance(item, Episode) else (None, item)
+    if end is None:
+        return Change(at=item.valid_at, change="began", episode=episode, fact=fact)
+    cause = causes.get(end.cause)
+    return Change(
+        at=from_microseconds(end.at),
+        change="ended",
+        episode=episode,
+        fact=fact,
+        rule=end.rule,
+        why=_WHY[end.rule],
+        cause_id=cause.id if cause else None,
+        reason=cause.reason if cause else None,
+    )

@@ -1,0 +1,100 @@
+"""Filing what must wait for a person, and showing it."""
+
+from dataclasses import asdict
+from typing import Any
+
+from graphsvc.memory.caller import Caller
+from graphsvc.memory.edit import Edit
+from graphsvc.memory.submission import Submission
+from graphsvc.memory.trust import Held
+from graphsvc.model.groups import public_group_id
+from graphsvc.model.names import digest
+from graphsvc.model.reviews import Candidate, Choice, Review, StoredReview
+from graphsvc.model.times import from_microseconds
+from graphsvc.model.writes import Write
+from graphsvc.store.episodes import episodes_with_facts
+from graphsvc.store.reviews import outdate_reviews, reviews_by_fingerprint, save_reviews
+
+_SHOWN_WRITES = 100
+
+
+def file_review(edit: Edit, review: StoredReview) -> StoredReview:
+    """The same thing sent twice is one review."""
+    same = reviews_by_fingerprint(edit.tx, [review.fingerprint])
+    if waiting := next((earlier for earlier in same if earlier.status == "pending"), None):
+        return waiting
+    if edit.group.created is None:
+        edit.save(edit.group)
+    if review.topic:
+        outdate_reviews(edit.tx, [review.topic])
+    [saved] = save_reviews(edit.tx, [review])
+    return saved
+
+
+def file_draft(edit: Edit, submission: Submission, held: Held) -> StoredReview:
+    write = submission.write
+    candidates = [c.model_dump(include={"id", "similarity", "relation"}) for c in held.candidates]
+    proposal = proposed(edit.caller, [write], write.text, write.source_id) | {"candidates": candidates}
+    return file_review(
+        edit,
+        StoredReview(
+            kind="conflict" if candidates else "draft",
+            subject="episode",
+            author=submission.author,
+            submitted=submission.submitted or edit.tx.at,
+            reason=held.reason,
+            fingerprint=digest(submission.author, write.digest()),
+            proposal=proposal,
+        ),
+    )
+
+
+def proposed(caller: Caller, writes: list[Write], summary: str, source_id: str | None) -> dict[str, Any]:
+    """The fields that every proposal to write has."""
+    return {
+        "principal": asdict(caller.principal),
+        "writes": [write.model_dump(mode="json", exclude_defaults=True) for write in writes],
+        "summary": summary,
+        "source_id": source_id,
+    }
+
+
+def choices(review: StoredReview) -> list[Choice]:
+    if review.status != "pending":
+        return []
+    return ["keep", "replace", "both"] if review.kind == "conflict" else ["approve", "reject"]
+
+
+def present(caller: Caller, review: StoredReview) -> Review:
+    proposal, offered = review.proposal, choices(review)
+    who = "Its author (if they may attest) or a reviewer" if review.kind == "draft" else "A reviewer"
+    next_step = f"{who} settles it: POST /v1/reviews/{review.id} with decision {' or '.join(offered)}."
+    return Review(
+        id=review.id,
+        group_id=public_group_id(review.group_id),
+        kind=review.kind,
+        status=review.status,
+        author=review.author,
+        created_at=from_microseconds(review.submitted),
+        reason=review.reason,
+        summary=proposal.get("summary"),
+        source_id=proposal.get("source_id"),
+        writes=proposal.get("writes", [])[:_SHOWN_WRITES],
+        candidates=_candidates(caller, review),
+        choices=offered,
+        next_step=next_step if offered else None,
+        decision=review.decision,
+        decided_by=review.decided_by,
+        decided_at=None if review.decided is None else from_microseconds(review.decided),
+        episode_ids=review.episode_ids,
+    )
+
+
+def _candidates(caller: Caller, review: StoredReview) -> list[Candidate]:
+    """Only ids are kept, so an erased episode is gone from here too."""
+    kept = review.proposal.get("candidates")
+    if not kept:
+        return []
+    view = caller.view_of([caller.group(public_group_id(review.group_id))])
+    episodes = episodes_with_facts(caller.database, view, [candidate["id"] for candidate in kept])
+    return [Candidate(**dict(episodes[c["id"]][0]) | c) for c in kept if c["id"] in episodes]

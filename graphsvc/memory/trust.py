@@ -1,0 +1,35 @@
+"""The trust gate: which writes wait for a person."""
+
+from graphsvc.memory.edit import Edit
+from graphsvc.memory.submission import Attestation
+from graphsvc.model.groups import Group
+from graphsvc.model.reviews import Candidate
+
+
+class Held(Exception):
+    """Undoes an edit, so that what it proposed can be filed as a review instead."""
+
+    def __init__(self, reason: str, candidates: list[Candidate] | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.candidates = candidates or []
+
+
+def check_type(group: Group, episode_type: str | None, attestation: Attestation | None) -> None:
+    if attestation is None and not group.stores_at_once(episode_type):
+        what = f"An episode of type {episode_type}" if episode_type else "An episode with no type"
+        trusted = ", ".join(group.auto_write) or "no types"
+        raise Held(
+            f"{what} needs a human_signal from a principal who may attest; "
+            f"{group.public_id} stores {trusted} without one."
+        )
+
+
+def check_ends(edit: Edit, attestation: Attestation | None) -> None:
+    """Settle the edit. Whatever route it took, it may not quietly end what a person attested."""
+    edit.settle()
+    if edit.ends_attested and attestation is None and not edit.by_reviewer:
+        raise Held(
+            "This would end, correct or retract something that a person attested, so it needs "
+            "a human_signal from a principal who may attest, or a reviewer."
+        )

@@ -1,0 +1,108 @@
+"""Writing one episode: authorise, validate, extract, then gate and commit under the group's lock."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from pydantic import Field
+
+from graphsvc.memory import dedup, trust
+from graphsvc.memory.caller import Caller
+from graphsvc.memory.drafts import file_draft, present
+from graphsvc.memory.edit import Edit, editing
+from graphsvc.memory.extraction import Extracted, extract
+from graphsvc.memory.proposal import Proposal
+from graphsvc.memory.submission import Submission, submit, window_size
+from graphsvc.model.episodes import Episode, Fact, Reply
+from graphsvc.model.errors import IdempotencyMismatch, NotFound
+from graphsvc.model.names import digest
+from graphsvc.model.reviews import Review
+from graphsvc.model.writes import Write
+from graphsvc.store.episodes import episodes_with_facts
+from graphsvc.store.idempotency import Receipt, find_receipt, save_receipt
+from graphsvc.store.reviews import find_review
+
+
+class Written(Reply):
+    status: Literal["stored", "duplicate", "draft"]
+    episode: Episode | None = None
+    facts: list[Fact] = Field(default_factory=list)
+    review: Review | None = None
+    last_n_episodes: int = Field(0, description="The window that was used.")
+    warnings: list[str] = Field(default_factory=list)
+
+    @property
+    def item_id(self) -> str:
+        """The episode's id, or the review's."""
+        [item] = [item for item in (self.episode, self.review) if item]
+        return item.id
+
+
+def write_episode(
+    caller: Caller, group_name: str, write: Write, idempotency_key: str | None = None
+) -> Written:
+    group = caller.group(group_name, "write")
+    submission = submit(caller, group, write)
+    [extracted] = extract(caller, group, [submission])
+    try:
+        with editing(caller, group, "write") as edit:
+            written = _once(edit, idempotency_key, write, lambda: store_episode(edit, submission, extracted))
+    except trust.Held as raised:
+        held = raised
+        with editing(caller, group, "write") as edit:
+            written = _once(
+                edit,
+                idempotency_key,
+                write,
+                lambda: Written(status="draft", review=present(caller, file_draft(edit, submission, held))),
+            )
+    window = window_size(group, write)
+    warnings = list(extracted.warnings) if written.status == "stored" else []
+    if window != (write.last_n_episodes or 0):
+        warnings.append(f"last_n_episodes was {window}: only personal has a window, of 10 at most.")
+    if write.human_signal and not submission.attestation:
+        warnings.append(f"human_signal was ignored: you may not attest in {group_name}.")
+    return written.model_copy(update={"last_n_episodes": window, "warnings": warnings})
+
+
+def store_episode(edit: Edit, submission: Submission, extracted: Extracted) -> Written:
+    """Pass the gates and record the episode. Raises `trust.Held` for one that must wait."""
+    proposal = Proposal(edit.tx, submission)
+    if duplicate := dedup.exact_duplicate(proposal):
+        return _read_back(edit, "duplicate", duplicate.id)
+    new = proposal.assemble(extracted)
+    action = submission.write.action
+    if action == "review":
+        raise trust.Held("Its author asked a person to decide.", dedup.candidates(edit, proposal, extracted))
+    trust.check_type(edit.group, proposal.type, submission.attestation)
+    if action is None and (found := dedup.candidates(edit, proposal, extracted)):
+        raise dedup.refusal(found)
+    edit.add([new])
+    trust.check_ends(edit, submission.attestation)
+    return _read_back(edit, "stored", new.episode.id)
+
+
+def _read_back(edit: Edit, status: Literal["stored", "duplicate"], episode_id: str) -> Written:
+    found = episodes_with_facts(edit.tx, edit.tx.view, [episode_id])
+    if not found:
+        raise NotFound("What this Idempotency-Key stored has since been erased.")
+    episode, facts = found[episode_id]
+    return Written(status=status, episode=episode, facts=facts)
+
+
+def _once(edit: Edit, idempotency_key: str | None, write: Write, attempt: Callable[[], Written]) -> Written:
+    if idempotency_key is None:
+        return attempt()
+    key = digest(edit.caller.principal.id, idempotency_key)
+    receipt = find_receipt(edit.tx, key)
+    if receipt is None:
+        written = attempt()
+        save_receipt(edit.tx, key, Receipt(write.digest(), written.status, written.item_id))
+        return written
+    if receipt.body_digest != write.digest():
+        raise IdempotencyMismatch("This Idempotency-Key was used with another body. Use a new key.")
+    if receipt.status != "draft":
+        return _read_back(edit, "stored" if receipt.status == "stored" else "duplicate", receipt.item_id)
+    review = find_review(edit.tx, edit.tx.view, receipt.item_id)
+    if review is None:
+        raise NotFound("What this Idempotency-Key filed has since been erased.")
+    return Written(status="draft", review=present(edit.caller, review))

@@ -1,0 +1,108 @@
+"""Episodes as the write rules see them: with their place in a chain and in a source."""
+
+from dataclasses import dataclass, field
+from uuid import uuid4
+
+from numpy import float32
+from numpy.typing import NDArray
+
+from graphsvc.model.ends import End
+from graphsvc.model.episodes import Episode
+from graphsvc.model.times import Instant
+from graphsvc.model.writes import Statement
+
+Vector = NDArray[float32]
+
+
+def new_id() -> str:
+    return str(uuid4())
+
+
+def fact_chain(episode_chain: str, fact_id: str) -> str:
+    """The chain of changes to one fact. It hangs off its episode's, so one prefix finds a whole history."""
+    return f"{root_chain(episode_chain)}/{fact_id}"
+
+
+def root_chain(chain: str) -> str:
+    return chain.partition("/")[0]
+
+
+def is_fact_chain(chain: str) -> bool:
+    return "/" in chain
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """What an episode hands on to its corrections."""
+
+    chain: str
+    original_id: str  # the first version
+    turn: str
+    change_of: str | None = None  # the episode or fact that the first version superseded
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """How a later import of its source recognises an episode."""
+
+    digests: tuple[str, ...]
+    name: str | None
+    imported: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """A stored episode, standing or not."""
+
+    id: str
+    place: Place
+    line: Line
+    start: Instant
+    order: str
+    end: End
+    recorded: Instant
+    withdrawn: Instant | None  # when it was retracted or corrected
+    corrected_by: str | None
+    old_id: str | None
+    author: str
+    attested: bool
+    name: str | None
+    type: str | None
+    facet: str | None
+    source_id: str | None
+
+    @property
+    def standing(self) -> bool:
+        return self.withdrawn is None
+
+
+@dataclass(frozen=True, slots=True)
+class FactVersion:
+    """A stored fact, with its names as they were written."""
+
+    id: str
+    episode_id: str
+    subject: str
+    predicate: str
+    object: str
+    start: Instant
+    chain: str | None  # set once something has changed this fact alone
+
+
+@dataclass(frozen=True, slots=True)
+class NewFact:
+    statement: Statement
+    embedding: Vector
+    chain: str | None = None
+    id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True, slots=True)
+class NewEpisode:
+    episode: Episode
+    place: Place
+    line: Line
+    digest: str  # equal for exact duplicates
+    embedding: Vector
+    facts: list[NewFact]
+    corrects: Version | None = None

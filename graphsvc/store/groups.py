@@ -1,0 +1,138 @@
+"""Groups' resources and aliases, and the lock that orders each group's writes."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from graphsvc.model.aliases import Alias
+from graphsvc.model.groups import Group, Resource
+from graphsvc.model.times import OPEN, Instant, from_microseconds
+from graphsvc.model.views import View
+from graphsvc.store.database import Reader, Row, Transaction
+from graphsvc.store.visibility import scope
+
+
+@dataclass
+class GroupTransaction:
+    """A transaction that holds one group's lock. Its queries get `$group`, `$at` and `$at_time`."""
+
+    transaction: Transaction
+    group: Group
+    at: Instant  # the record time
+    has_vector_search: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.has_vector_search = self.transaction.has_vector_search
+
+    @property
+    def time(self) -> datetime:
+        return from_microseconds(self.at)
+
+    @property
+    def view(self) -> View:
+        return View((self.group,), self.time, self.time)
+
+    def read(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self.transaction.read(query, group=self.group.id, at=self.at, **parameters)
+
+    def write(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self.transaction.write(query, group=self.group.id, at=self.at, at_time=self.time, **parameters)
+
+
+def lock_group(transaction: Transaction, group: Group, now: Instant) -> tuple[Instant, int] | None:
+    """Take the lock and the next record time; return that and the group's version, if it exists.
+
+    A group that has no record yet is made, with version 0. That lasts only if the transaction saves it.
+    """
+    rows = transaction.read(
+        f"""{"MERGE" if group.created is None else "MATCH"} (g:Group {{group_id: $group}})
+        SET g.clock_us = CASE WHEN g.clock_us >= $now THEN g.clock_us + 1 ELSE $now END
+        RETURN g.clock_us AS at, coalesce(g.version, 0) AS version""",
+        group=group.id,
+        now=now,
+    )
+    return (rows[0]["at"], rows[0]["version"]) if rows else None
+
+
+# Raising the service's version tells every process to read its groups again.
+_NEXT_VERSION = """MATCH (s:Graphsvc {id: 1}) SET s.version = s.version + 1
+    WITH s MATCH (g:Group {group_id: $group}) SET g.version = s.version"""
+
+
+def save_group(tx: GroupTransaction) -> None:
+    resource = tx.group.resource
+    tx.write(
+        f"""{_NEXT_VERSION}, g.resource = $resource, g.alias = $alias, g.owner = $owner, g.saved_us = $at,
+            g.created_us = coalesce(g.created_us, $at),
+            g.episodes = coalesce(g.episodes, 0), g.facts = coalesce(g.facts, 0)""",
+        resource=resource.model_dump_json(exclude_defaults=True),
+        alias=resource.alias and resource.alias.lower(),
+        owner=tx.group.owner,
+    )
+
+
+def alias_is_taken(tx: GroupTransaction, alias: str) -> bool:
+    """Holds the service's lock from here on, so that two groups cannot take one alias at once."""
+    return bool(
+        tx.read(
+            """MATCH (s:Graphsvc {id: 1}) SET s.version = s.version
+            WITH s MATCH (g:Group {alias: $alias}) WHERE g.group_id <> $group RETURN g.group_id""",
+            alias=alias.lower(),
+        )
+    )
+
+
+def add_alias(tx: GroupTransaction, alias: Alias) -> None:
+    tx.write(
+        f"""{_NEXT_VERSION}
+        CREATE (:Alias {{group_id: $group, name: $name, alias: $alias,
+            known_from: $at, known_to: {OPEN}}})""",
+        name=alias.name,
+        alias=alias.alias,
+    )
+
+
+def end_alias(tx: GroupTransaction, alias: Alias) -> None:
+    tx.write(
+        f"""{_NEXT_VERSION}
+        WITH g MATCH (a:Alias {{group_id: $group, alias: $alias, known_to: {OPEN}}}) SET a.known_to = $at""",
+        alias=alias.alias,
+    )
+
+
+def group_versions(reader: Reader) -> dict[str, int]:
+    [row] = reader.read("MATCH (g:Group) RETURN collect([g.group_id, g.version]) AS versions")
+    return dict(row["versions"])
+
+
+def load_groups(reader: Reader, ids: list[str]) -> list[Group]:
+    rows = reader.read(
+        """UNWIND $ids AS id MATCH (g:Group {group_id: id})
+        RETURN g {.group_id, .resource, .owner, .created_us, .saved_us, .version} AS g, COLLECT {
+            MATCH (a:Alias {group_id: id}) RETURN [a.name, a.alias, a.known_from, a.known_to]
+        } AS aliases""",
+        ids=ids,
+    )
+    return [_to_group(row["g"], row["aliases"]) for row in rows]
+
+
+def _to_group(row: Row, aliases: list[list[Any]]) -> Group:
+    return Group(
+        id=row["group_id"],
+        resource=Resource.model_validate_json(row["resource"]),
+        owner=row["owner"],
+        created=row["created_us"],
+        saved=row["saved_us"],
+        version=row["version"],
+        recorded_aliases=tuple(Alias(*alias) for alias in aliases),
+    )
+
+
+def group_counts(reader: Reader, view: View) -> dict[str, tuple[int, int]]:
+    """Each group's standing episodes and facts."""
+    rows = reader.read(
+        """UNWIND $groups AS id MATCH (g:Group {group_id: id})
+        RETURN id, g.episodes AS episodes, g.facts AS facts""",
+        **scope(view),
+    )
+    return {row["id"]: (row["episodes"], row["facts"]) for row in rows}

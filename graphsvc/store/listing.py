@@ -1,0 +1,144 @@
+"""Paged lists of episodes and facts, newest first. Each starts from the narrowest index that applies."""
+
+from collections.abc import Callable
+from typing import Any
+
+from graphsvc.model.episodes import Episode, Fact
+from graphsvc.model.groups import Group
+from graphsvc.model.order import sortable
+from graphsvc.model.queries import EpisodeQuery, FactQuery, Period
+from graphsvc.model.times import EARLIEST, OPEN, to_microseconds
+from graphsvc.model.views import View
+from graphsvc.store import index_keys as keys
+from graphsvc.store.database import Reader, Row
+from graphsvc.store.shapes import episode_shape, fact_shape, to_episode, to_fact
+from graphsvc.store.visibility import asserted, scope, standing, visible
+
+_EPISODE_STARTS = {
+    "facet": """MATCH (x:Episodic {facet_key: g.facet}) USING INDEX x:Episodic(facet_key, to_us)
+        WHERE x.to_us > $ending_after""",
+    "source": """MATCH (x:Episodic {source_key: g.source}) USING INDEX x:Episodic(source_key, order)
+        WHERE true""",
+    "tags": "CALL db.index.fulltext.queryNodes('episode_content', g.tags) YIELD node AS x WHERE true",
+    "type": "MATCH (x:Episodic {type_key: g.type}) USING INDEX x:Episodic(type_key, order) WHERE true",
+    "id": "MATCH (x:Episodic {group_id: g.id}) USING INDEX x:Episodic(group_id, order) WHERE true",
+}
+_EPISODE_TESTS = {"facet": "x.facet_key = g.facet", "source": "x.source_key = g.source"} | {
+    "tags": "all(mark IN g.marks WHERE x.marks CONTAINS mark)",
+    "type": "x.type_key = g.type",
+}
+_FACT_STARTS = {
+    "slot": """MATCH ()-[x:RELATES_TO {slot_key: g.slot}]->() USING INDEX x:RELATES_TO(slot_key, to_us)
+        WHERE x.to_us > $ending_after""",
+    "subject": "MATCH (n:Entity {key: g.subject})-[x:RELATES_TO]->() USING INDEX n:Entity(key) WHERE true",
+    "object": "MATCH (n:Entity {key: g.object})<-[x:RELATES_TO]-() USING INDEX n:Entity(key) WHERE true",
+    "entity": """MATCH (n:Entity {key: g.entity})-[x:RELATES_TO]-() USING INDEX n:Entity(key)
+        WITH DISTINCT x WHERE true""",
+    "source": """MATCH (e:Episodic {source_key: g.source}) USING INDEX e:Episodic(source_key, order)
+        WHERE e.order > '' UNWIND e.entity_edges AS id
+        MATCH ()-[x:RELATES_TO {uuid: id}]->() USING INDEX x:RELATES_TO(uuid) WHERE x.group_id = g.id""",
+    "predicate": """MATCH ()-[x:RELATES_TO {predicate_key: g.predicate}]->()
+        USING INDEX x:RELATES_TO(predicate_key, order) WHERE true""",
+    "id": """MATCH ()-[x:RELATES_TO {group_id: g.id}]->() USING INDEX x:RELATES_TO(group_id, order)
+        WHERE true""",
+}
+_FACT_TESTS = {
+    "subject": "startNode(x).key = g.subject",
+    "object": "endNode(x).key = g.object",
+    "entity": "g.entity IN [startNode(x).key, endNode(x).key]",
+    "source": "x.source_id = $source_id",
+    "predicate": "x.predicate_key = g.predicate",
+}
+# Naming an index's first property in ORDER BY lets Neo4j read it in order, and stop at the limit.
+_ORDERED_BY = {"id": "x.group_id", "type": "x.type_key", "predicate": "x.predicate_key"}
+
+
+def list_episodes(
+    reader: Reader, view: View, query: EpisodeQuery, before: str | None
+) -> list[tuple[str, Episode]]:
+    """One more than the limit, each with its position in the list."""
+
+    def filters(group: Group) -> Row:
+        marks = [keys.tag_mark(tag) for tag in query.tag]
+        return {
+            "facet": query.facet and keys.facet_key(group.id, query.facet),
+            "source": query.source_id and keys.exact_key(group.id, query.source_id),
+            "tags": marks and f"+marks:{keys.group_mark(group.id)} +marks:{marks[0]}",
+            "marks": marks,
+            "type": query.type and keys.term_in(group.id, query.type),
+        }
+
+    rows = _list(
+        reader, view, query, before, filters, _EPISODE_STARTS, _EPISODE_TESTS, episode_shape("x", view)
+    )
+    return [(row["order"], to_episode(row)) for row in rows]
+
+
+def list_facts(reader: Reader, view: View, query: FactQuery, before: str | None) -> list[tuple[str, Fact]]:
+    """One more than the limit, each with its position in the list."""
+
+    def filters(group: Group) -> Row:
+        aliases = view.aliases(group)
+        written = {"subject": query.subject, "object": query.object, "entity": query.entity}
+        names = {role: aliases.resolve(name) for role, name in written.items() if name}
+        return {role: keys.entity_key(group.id, name) for role, name in names.items()} | {
+            "slot": query.subject
+            and query.predicate
+            and keys.slot_key(group.id, names["subject"], query.predicate),
+            "source": query.source_id and keys.exact_key(group.id, query.source_id),
+            "predicate": query.predicate and keys.term_in(group.id, query.predicate),
+        }
+
+    tests = _FACT_TESTS | {"id": asserted("x", query.denials)}
+    rows = _list(
+        reader,
+        view,
+        query,
+        before,
+        filters,
+        _FACT_STARTS,
+        tests,
+        fact_shape("x", view),
+        source_id=query.source_id,
+    )
+    return [(row["order"], to_fact(row)) for row in rows]
+
+
+def _list(
+    reader: Reader,
+    view: View,
+    query: Period,
+    before: str | None,
+    filters: Callable[[Group], Row],
+    starts: dict[str, str],
+    tests: dict[str, str],
+    shape: str,
+    **parameters: Any,
+) -> list[Row]:
+    per_group = [filters(group) | {"id": group.id} for group in view.groups]
+    if not per_group:
+        return []
+    given = [name for name, value in per_group[0].items() if value]
+    start = next(name for name in starts if name in given)
+    conditions = [
+        standing("x") if query.by_start else visible("x", view),
+        *(test for name, test in tests.items() if name in given),
+    ]
+    as_of = to_microseconds(view.as_of)
+    until = to_microseconds(query.until) if query.until else OPEN if query.by_start else as_of + 1
+    leading = f"{_ORDERED_BY[start]} DESC, " if start in _ORDERED_BY else ""
+    rows = reader.read(
+        f"""UNWIND $per_group AS g CALL (g) {{
+            {starts[start]} AND x.order >= $since AND x.order < $before AND {" AND ".join(conditions)}
+            RETURN x ORDER BY {leading}x.order DESC LIMIT $limit
+        }}
+        WITH x ORDER BY x.order DESC LIMIT $limit RETURN {shape} AS item""",
+        per_group=per_group,
+        since=sortable(to_microseconds(query.since)) if query.since else "",
+        before=min(sortable(until), before or sortable(until)),
+        ending_after=EARLIEST if query.by_start or view.is_past else as_of,
+        limit=query.limit + 1,
+        **scope(view),
+        **parameters,
+    )
+    return [row["item"] for row in rows]

@@ -1,0 +1,67 @@
+"""The live episodes that a new one is compared with."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from graphsvc.model.episodes import Fact
+from graphsvc.model.times import OPEN
+from graphsvc.model.versions import Vector
+from graphsvc.model.writes import Statement
+from graphsvc.store import index_keys as keys
+from graphsvc.store.episodes import facts_of
+from graphsvc.store.groups import GroupTransaction
+from graphsvc.store.recording import slot_keys
+from graphsvc.store.shapes import to_fact
+from graphsvc.store.visibility import scope
+
+_EACH_WAY = 6
+_MOST = 40
+_LIVE = f"e.group_id = $group AND e.to_us > $at AND e.known_to = {OPEN}"
+_INDEXED = f"""MATCH (e:Episodic)
+    SEARCH e IN (VECTOR INDEX episode_vectors FOR $vector WHERE {_LIVE} LIMIT {_EACH_WAY}) RETURN e"""
+_SCANNED = f"""MATCH (e:Episodic) WHERE {_LIVE} AND e.order > ''
+    RETURN e ORDER BY vector.similarity.cosine(e.content_embedding, $vector) DESC LIMIT {_EACH_WAY}"""
+
+
+class Neighbour(NamedTuple):
+    id: str
+    content: str
+    facet: str | None
+    similarity: float
+    facts: list[Fact]
+
+
+def neighbours(
+    tx: GroupTransaction, vector: Vector, facet: str | None, statements: Sequence[Statement], named: list[str]
+) -> list[Neighbour]:
+    """Those nearest in meaning, with the same facet, with a fact in the same slot, or named by id."""
+    group = tx.group
+    slots = {
+        slot_keys(group.id, group.aliases, s.subject, s.predicate, s.object)["slot_key"] for s in statements
+    }
+    rows = tx.read(
+        f"""CALL () {{
+            {_INDEXED if tx.has_vector_search else _SCANNED}
+          UNION
+            MATCH (e:Episodic {{facet_key: $facet}}) USING INDEX e:Episodic(facet_key, to_us)
+            WHERE {_LIVE} RETURN e ORDER BY e.order DESC LIMIT {_EACH_WAY}
+          UNION
+            UNWIND $slots AS slot CALL (slot) {{
+                MATCH ()-[f:RELATES_TO {{slot_key: slot}}]->() USING INDEX f:RELATES_TO(slot_key, to_us)
+                WHERE f.to_us > $at RETURN f ORDER BY f.order DESC LIMIT {_EACH_WAY}
+            }}
+            MATCH (e:Episodic {{uuid: f.episodes[0]}}) USING INDEX e:Episodic(uuid) WHERE {_LIVE}
+            RETURN e LIMIT {_MOST}
+          UNION
+            UNWIND $named AS id MATCH (e:Episodic {{uuid: id}}) USING INDEX e:Episodic(uuid)
+            WHERE {_LIVE} RETURN e
+        }}
+        RETURN e.uuid AS id, e.content AS content, e.facet AS facet, {facts_of("e", tx.view)} AS facts,
+            2 * vector.similarity.cosine(e.content_embedding, $vector) - 1 AS similarity""",
+        vector=vector.tolist(),
+        facet=facet and keys.facet_key(group.id, facet),
+        slots=list(slots),
+        named=named,
+        **scope(tx.view),
+    )
+    return [Neighbour(**row | {"facts": list(map(to_fact, row["facts"]))}) for row in rows]

@@ -1,0 +1,228 @@
+"""Putting episodes and facts into the graph. Each starts with its stated end; `spans` moves it."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from graphsvc.model.aliases import Aliases
+from graphsvc.model.ends import End, stated_end
+from graphsvc.model.episodes import Episode
+from graphsvc.model.groups import Group
+from graphsvc.model.order import order
+from graphsvc.model.times import OPEN, Instant, end_time, from_microseconds, to_microseconds
+from graphsvc.model.versions import NewEpisode, NewFact, new_id
+from graphsvc.store import index_keys as keys
+from graphsvc.store.database import Row
+from graphsvc.store.groups import GroupTransaction
+
+# Other types stay a property: a label such as :Key or :Group would pass for the service's own.
+_LABELS = {"person": "Person", "organization": "Organization", "location": "Location", "product": "Product"}
+
+_SET_LABEL = " ".join(
+    f"FOREACH (_ IN CASE WHEN n.known_from = $at AND n.type = '{name}' THEN [1] END | SET n:{label})"
+    for name, label in _LABELS.items()
+)
+MERGE_ENTITIES = f"""UNWIND $entities AS entity
+    MERGE (n:Entity {{key: entity.key}})
+    ON CREATE SET n += entity, n.group_id = $group, n.summary = '', n.created_at = $at_time,
+        n.known_from = $at
+    {_SET_LABEL}"""
+
+
+@dataclass(frozen=True)
+class EpisodeFacts:
+    """Facts to record, with what they take from their episode."""
+
+    episode: Episode
+    turn: str
+    facts: list[NewFact]
+
+
+def record_episodes(tx: GroupTransaction, episodes: list[NewEpisode]) -> None:
+    tx.write(
+        """CALL () {
+            UNWIND $rows AS row
+            CREATE (e:Episodic) SET e = row.properties
+            WITH e, row CALL db.create.setNodeVectorProperty(e, 'content_embedding', row.embedding)
+        }
+        MATCH (g:Group {group_id: $group}) SET g.episodes = g.episodes + size($rows)""",
+        rows=[
+            {"properties": episode_properties(tx.group, new, tx.at), "embedding": new.embedding.tolist()}
+            for new in episodes
+        ],
+    )
+    record_links(tx, [new.episode for new in episodes])
+
+
+def record_links(tx: GroupTransaction, episodes: list[Episode]) -> None:
+    follows = [[e.id, previous, None] for e in episodes for previous in e.previous_episodes]
+    links = [[e.id, link.to, link.name] for e in episodes for link in e.links]
+    for relationship, rows in (("FOLLOWS", follows), ("LINKS", links)):
+        if rows:
+            tx.write(
+                f"""UNWIND $rows AS row
+                MATCH (e:Episodic {{uuid: row[0]}}) USING INDEX e:Episodic(uuid) WHERE e.group_id = $group
+                MATCH (to:Episodic {{uuid: row[1]}}) USING INDEX to:Episodic(uuid) WHERE to.group_id = $group
+                CREATE (e)-[:{relationship} {{name: row[2], group_id: $group, created_at: e.created_at,
+                    known_from: e.known_from}}]->(to)""",
+                rows=rows,
+            )
+
+
+def record_facts(tx: GroupTransaction, batches: list[EpisodeFacts]) -> None:
+    group = tx.group
+    statements = [fact.statement for batch in batches for fact in batch.facts]
+    names = [name for s in statements for name in ((s.subject, s.subject_type), (s.object, s.object_type))]
+    rows = [
+        {
+            "episode": batch.episode.id,
+            "facts": [
+                {"properties": fact_properties(group, batch, position, tx.at)}
+                | {"embedding": fact.embedding.tolist()}
+                | end_keys(group, fact.statement.subject, fact.statement.object)
+                for position, fact in enumerate(batch.facts)
+            ],
+        }
+        for batch in batches
+    ]
+    tx.write(
+        f"""CALL () {{ {MERGE_ENTITIES} }}
+        CALL () {{
+            UNWIND $rows AS row
+            MATCH (e:Episodic {{uuid: row.episode}}) USING INDEX e:Episodic(uuid) WHERE e.group_id = $group
+            SET e.entity_edges = e.entity_edges + [fact IN row.facts | fact.properties.uuid]
+            WITH e, row UNWIND row.facts AS fact
+            MATCH (s:Entity {{key: fact.subject}}), (o:Entity {{key: fact.object}})
+            CREATE (s)-[f:RELATES_TO]->(o) SET f = fact.properties
+            WITH e, s, o, f, fact
+            CALL db.create.setRelationshipVectorProperty(f, 'fact_embedding', fact.embedding)
+            UNWIND [s, o] AS n WITH DISTINCT e, n
+            CREATE (e)-[:MENTIONS {{uuid: randomUUID(), group_id: $group, created_at: $at_time,
+                known_from: $at, known_to: {OPEN}}}]->(n)
+        }}
+        MATCH (g:Group {{group_id: $group}}) SET g.facts = g.facts + $count""",
+        entities=entity_rows(group, names),
+        rows=rows,
+        count=len(statements),
+    )
+
+
+def entity_rows(group: Group, names: Iterable[tuple[str, str | None]]) -> list[Row]:
+    """The first spelling of each entity, from (name as written, type) pairs."""
+    entities: dict[str, Row] = {}
+    for written, entity_type in names:
+        name = group.aliases.resolve(written)
+        key = keys.entity_key(group.id, name)
+        if key not in entities:
+            entities[key] = {"key": key, "uuid": new_id(), "name": name, "marks": keys.marks(group.id)}
+        entities[key]["type"] = entities[key].get("type") or entity_type
+    return list(entities.values())
+
+
+def end_keys(group: Group, subject: str, object_name: str) -> Row:
+    """The keys of the two entities that a fact joins."""
+    return {
+        "subject": keys.entity_key(group.id, group.aliases.resolve(subject)),
+        "object": keys.entity_key(group.id, group.aliases.resolve(object_name)),
+    }
+
+
+def slot_keys(group_id: str, aliases: Aliases, subject: str, predicate: str, object_name: str) -> Row:
+    subject, object_name = aliases.resolve(subject), aliases.resolve(object_name)
+    return {
+        "slot_key": keys.slot_key(group_id, subject, predicate),
+        "triple_key": keys.triple_key(group_id, subject, predicate, object_name),
+    }
+
+
+def episode_properties(group: Group, new: NewEpisode, at: Instant) -> Row:
+    episode, start = new.episode, to_microseconds(new.episode.valid_at)
+    copied = {"content", "type", "facet", "source", "tags", "author", "human_signal", "attested_by"}
+    return (
+        episode.model_dump(include=copied | {"promoted_by", "action", "old_id", "reason"})
+        | _shared_properties(group, episode)
+        | _time_properties(start, stated_end(None), at)
+        | {
+            "uuid": episode.id,
+            "name": episode.name or "",
+            "source_description": episode.source_description or "",
+            "metadata": json.dumps(episode.metadata, ensure_ascii=False),
+            "links": json.dumps([link.model_dump() for link in episode.links]) if episode.links else None,
+            "previous_episodes": episode.previous_episodes or None,
+            "context_episodes": episode.context_episodes or None,
+            "entity_edges": [],
+            "extraction_method": episode.extraction.method,
+            "extraction_status": episode.extraction.status,
+            "order": order(start, new.place.turn, episode.id),
+            "chain": new.place.chain,
+            "original_id": new.place.original_id,
+            "turn": new.place.turn,
+            "change_of": new.place.change_of,
+            "line_digests": list(new.line.digests),
+            "line_name": new.line.name,
+            "imported": new.line.imported,
+            "digest_key": keys.exact_key(group.id, new.digest),
+            "source_key": episode.source_id and keys.exact_key(group.id, episode.source_id),
+            "facet_key": episode.facet and keys.facet_key(group.id, episode.facet),
+        }
+    )
+
+
+def fact_properties(group: Group, batch: EpisodeFacts, position: int, at: Instant) -> Row:
+    fact = batch.facts[position]
+    statement = fact.statement
+    start = to_microseconds(statement.start(batch.episode.valid_at))
+    stated = to_microseconds(statement.invalid_at) if statement.invalid_at else None
+    return (
+        _shared_properties(group, batch.episode)
+        | _time_properties(start, stated_end(stated), at)
+        | slot_keys(group.id, group.aliases, statement.subject, statement.predicate, statement.object)
+        | {
+            "uuid": fact.id,
+            "name": statement.predicate,
+            "fact": statement.in_words(),
+            "weight": statement.weight,
+            "episodes": [batch.episode.id],
+            "written_subject": statement.subject,
+            "written_object": statement.object,
+            "subject_type": statement.subject_type,
+            "object_type": statement.object_type,
+            "stated_end_us": stated,
+            "created_us": at,
+            "order": order(start, batch.turn, fact.id, position),
+            "chain": fact.chain,
+            "predicate_key": keys.term_in(group.id, statement.predicate),
+        }
+    )
+
+
+def _shared_properties(group: Group, episode: Episode) -> Row:
+    """Facts repeat these from their episode, so that a search can filter them with no join."""
+    return {
+        "group_id": group.id,
+        "source_id": episode.source_id,
+        "type_key": episode.type and keys.term_in(group.id, episode.type),
+        "marks": keys.marks(group.id, episode.tags, episode.facet),
+    }
+
+
+def _time_properties(start: Instant, end: End, at: Instant) -> Row:
+    has_end = end.at != OPEN
+    return {
+        "valid_at": from_microseconds(start),
+        "invalid_at": end_time(end.at),
+        "created_at": from_microseconds(at),
+        "expired_at": from_microseconds(at) if has_end else None,
+        "from_us": start,
+        "to_us": end.at,
+        # The last end that it ever had: a sparse index for "what ended?".
+        "ended_us": end.at if has_end else None,
+        # The later of its end and the last revision of that end: the vector filter for a past known_at.
+        "horizon_us": end.at,
+        "known_from": at,
+        "known_to": OPEN,
+        "ends_known": [at],
+        "ends": [end.at],
+        "end_causes": [end.cause],
+        "end_rules": [end.rule],
+    }

@@ -1,0 +1,136 @@
+"""The review queue."""
+
+import json
+from dataclasses import replace
+
+from graphsvc.model.order import sortable
+from graphsvc.model.reviews import Choice, ReviewQuery, StoredReview
+from graphsvc.model.views import View
+from graphsvc.store.database import Reader, Row
+from graphsvc.store.groups import GroupTransaction
+from graphsvc.store.index_keys import exact_key
+from graphsvc.store.visibility import scope
+
+
+def review_order(review: StoredReview) -> str:
+    return sortable(review.submitted) + review.id[:8]
+
+
+def _to_review(row: Row) -> StoredReview:
+    return StoredReview(
+        id=row["uuid"],
+        group_id=row["group_id"],
+        kind=row["kind"],
+        subject=row["subject"],
+        status=row["status"],
+        author=row["author"],
+        submitted=row["submitted_us"],
+        reason=row["reason"],
+        fingerprint=row["evidence_digest"],
+        proposal=json.loads(row.get("proposal", "{}")),
+        topic=row.get("topic_digest"),
+        evidence=row["evidence"],
+        decision=row.get("decision"),
+        decided_by=row.get("decided_by"),
+        decided=row.get("decided_us"),
+        episode_ids=row["episode_ids"],
+    )
+
+
+def save_reviews(tx: GroupTransaction, reviews: list[StoredReview]) -> list[StoredReview]:
+    rows = [
+        {
+            "uuid": review.id,
+            "group_id": tx.group.id,
+            "kind": review.kind,
+            "subject": review.subject,
+            "status": review.status,
+            "author": review.author,
+            "submitted_us": review.submitted,
+            "order": review_order(review),
+            "reason": review.reason,
+            "evidence_digest": review.fingerprint,
+            "fingerprint": exact_key(tx.group.id, review.fingerprint),
+            "topic_digest": review.topic,
+            "topic": review.topic and exact_key(tx.group.id, review.topic),
+            "proposal": json.dumps(review.proposal),
+            "evidence": review.evidence,
+            "decision": review.decision,
+            "decided_by": review.decided_by,
+            "decided_us": review.decided,
+            "episode_ids": review.episode_ids,
+        }
+        for review in reviews
+    ]
+    tx.write("UNWIND $rows AS row CREATE (r:Review) SET r = row", rows=rows)
+    return [replace(review, group_id=tx.group.id) for review in reviews]
+
+
+def reviews_by_fingerprint(tx: GroupTransaction, fingerprints: list[str]) -> list[StoredReview]:
+    rows = tx.read(
+        "UNWIND $keys AS key MATCH (r:Review {fingerprint: key}) RETURN properties(r) AS r",
+        keys=[exact_key(tx.group.id, fingerprint) for fingerprint in fingerprints],
+    )
+    return [_to_review(row["r"]) for row in rows]
+
+
+def outdate_reviews(tx: GroupTransaction, topics: list[str]) -> None:
+    rows = tx.read(
+        """UNWIND $keys AS key MATCH (r:Review {topic: key}) USING INDEX r:Review(topic)
+        WHERE r.status = 'pending' RETURN r.uuid AS id""",
+        keys=[exact_key(tx.group.id, topic) for topic in topics],
+    )
+    if rows:
+        tx.write(
+            """UNWIND $rows AS row MATCH (r:Review {uuid: row.id})
+            SET r.status = 'outdated', r.decided_us = $at REMOVE r.proposal""",
+            rows=rows,
+        )
+
+
+def settle_review(
+    tx: GroupTransaction, review: StoredReview, decision: Choice, decided_by: str, episode_ids: list[str]
+) -> StoredReview:
+    [row] = tx.write(
+        """MATCH (r:Review {uuid: $id}) WHERE r.group_id = $group
+        SET r.status = 'settled', r.decision = $decision, r.decided_by = $by, r.decided_us = $at,
+            r.episode_ids = $episode_ids
+        REMOVE r.proposal RETURN properties(r) AS r""",
+        id=review.id,
+        decision=decision,
+        by=decided_by,
+        episode_ids=episode_ids,
+    )
+    return _to_review(row["r"])
+
+
+def find_review(reader: Reader, view: View, review_id: str) -> StoredReview | None:
+    rows = reader.read(
+        "MATCH (r:Review {uuid: $id}) WHERE r.group_id IN $groups RETURN properties(r) AS r",
+        id=review_id,
+        **scope(view),
+    )
+    return _to_review(rows[0]["r"]) if rows else None
+
+
+def list_reviews(
+    reader: Reader, view: View, query: ReviewQuery, *, author: str, reviewed: list[str], after: str
+) -> list[StoredReview]:
+    """Oldest first: all in the groups `reviewed`, and the author's own elsewhere. One more than the limit."""
+    rows = reader.read(
+        """UNWIND $groups AS group CALL (group) {
+            MATCH (r:Review {group_id: group, status: $status})
+            WHERE r.order > $after AND r.submitted_us <= $known AND ($kind IS NULL OR r.kind = $kind)
+                AND (group IN $reviewed OR r.author = $author)
+            RETURN r ORDER BY r.order LIMIT $limit
+        }
+        RETURN properties(r) AS r ORDER BY r.order LIMIT $limit""",
+        status=query.status,
+        kind=query.kind,
+        limit=query.limit + 1,
+        author=author,
+        reviewed=reviewed,
+        after=after,
+        **scope(view),
+    )
+    return [_to_review(row["r"]) for row in rows]

@@ -1,0 +1,60 @@
+"""How episodes and facts are read: a Cypher projection for each, and its decoding.
+
+Times travel as integers: a datetime read from Neo4j does not compare equal when it is sent back.
+"""
+
+import json
+
+from graphsvc.model.episodes import Episode, Extraction, Fact
+from graphsvc.model.groups import public_group_id
+from graphsvc.model.times import end_time, from_microseconds
+from graphsvc.model.views import View
+from graphsvc.store.database import Row
+from graphsvc.store.visibility import end
+
+
+def episode_shape(e: str, view: View) -> str:
+    return f"""{e} {{.uuid, .group_id, .name, .content, .type, .facet, .source_id, .source,
+        .source_description, .tags, .metadata, .author, .human_signal, .attested_by, .promoted_by, .action,
+        .old_id, .reason, .links, .from_us, .known_from, .previous_episodes, .context_episodes, .order,
+        .extraction_method, .extraction_status,
+        state: CASE WHEN {e}.known_to > $known THEN 'standing'
+                    WHEN {e}.corrected_by IS NULL THEN 'retracted' ELSE 'corrected' END,
+        end: CASE WHEN {e}.known_to > $known THEN {end(e, view)} ELSE {e}.from_us END}}"""
+
+
+def to_episode(row: Row) -> Episode:
+    decoded = {
+        "id": row["uuid"],
+        "group_id": public_group_id(row["group_id"]),
+        # Graphiti's readers need text in these two, so "none" is stored as "".
+        "name": row["name"] or None,
+        "source_description": row["source_description"] or None,
+        "metadata": json.loads(row["metadata"]),
+        "links": json.loads(row["links"] or "[]"),
+        "previous_episodes": row["previous_episodes"] or [],
+        "context_episodes": row["context_episodes"] or [],
+        "valid_at": from_microseconds(row["from_us"]),
+        "invalid_at": end_time(row["end"]),
+        "created_at": from_microseconds(row["known_from"]),
+        "extraction": Extraction(method=row["extraction_method"], status=row["extraction_status"]),
+    }
+    return Episode.model_validate(row | decoded)
+
+
+def fact_shape(f: str, view: View) -> str:
+    return f"""{f} {{.uuid, .group_id, .name, .fact, .weight, .from_us, .created_us, .source_id, .order,
+        .subject_type, .object_type, episode_id: {f}.episodes[0], end: {end(f, view)},
+        subject: startNode({f}).name, object: endNode({f}).name}}"""
+
+
+def to_fact(row: Row) -> Fact:
+    decoded = {
+        "id": row["uuid"],
+        "group_id": public_group_id(row["group_id"]),
+        "predicate": row["name"],
+        "valid_at": from_microseconds(row["from_us"]),
+        "invalid_at": end_time(row["end"]),
+        "created_at": from_microseconds(row["created_us"]),
+    }
+    return Fact.model_validate(row | decoded)

@@ -1,0 +1,106 @@
+"""Taking episodes and facts out of today's graph: by retraction, correction, an alias, or erasure."""
+
+from graphsvc.model.times import OPEN
+from graphsvc.model.versions import FactVersion
+from graphsvc.store import index_keys as keys
+from graphsvc.store.groups import GroupTransaction
+from graphsvc.store.recording import MERGE_ENTITIES, end_keys, entity_rows, slot_keys
+from graphsvc.store.spans import Touch, touch_of
+
+
+def _closed(item: str) -> str:
+    return f"""{item}.known_to = $at, {item}.to_us = {item}.from_us, {item}.invalid_at = {item}.valid_at,
+        {item}.expired_at = $at_time,
+        {item}.horizon_us = CASE WHEN {item}.horizon_us > $at THEN {item}.horizon_us ELSE $at END"""
+
+
+def withdraw_episodes(tx: GroupTransaction, corrections: dict[str, str | None]) -> list[Touch]:
+    """Takes each standing episode's id, with its correction's id or None. Returns their facts."""
+    [row] = tx.write(
+        f"""UNWIND $rows AS row
+        MATCH (e:Episodic {{uuid: row[0]}}) USING INDEX e:Episodic(uuid) WHERE e.group_id = $group
+        SET {_closed("e")}, e.corrected_by = row[1]
+        WITH e, row CALL (e) {{
+            MATCH (e)<-[s:SUPERSEDES {{known_to: {OPEN}}}]-() SET s.known_to = $at, s.expired_at = $at_time
+        }}
+        CALL (e, row) {{
+            MATCH (new:Episodic {{uuid: row[1]}}) USING INDEX new:Episodic(uuid) WHERE new.group_id = $group
+            CREATE (new)-[:SUPERSEDES {{kind: 'correction', reason: new.reason, group_id: $group,
+                valid_at: new.valid_at, from_us: new.from_us, created_at: $at_time, known_from: $at,
+                known_to: {OPEN}}}]->(e)
+        }}
+        UNWIND e.entity_edges AS id
+        MATCH ()-[f:RELATES_TO {{uuid: id}}]->() USING INDEX f:RELATES_TO(uuid)
+        WHERE f.group_id = $group AND f.known_to = {OPEN}
+        SET {_closed("f")}
+        WITH collect({touch_of("f")}) AS touches
+        MATCH (g:Group {{group_id: $group}})
+        SET g.episodes = g.episodes - size($rows), g.facts = g.facts - size(touches)
+        RETURN touches""",
+        rows=[list(pair) for pair in corrections.items()],
+    )
+    return [Touch(*touch) for touch in row["touches"]]
+
+
+def move_facts(tx: GroupTransaction, facts: list[FactVersion], old_name: str) -> list[Touch]:
+    """Put facts on the entities that their names now resolve to; return both their old and new places.
+
+    The old edge is closed and kept, so that an earlier `known_at` finds the graph as it was.
+    """
+    group = tx.group
+    rows = [
+        {"id": fact.id, "keys": slot_keys(group.id, group.aliases, fact.subject, fact.predicate, fact.object)}
+        | end_keys(group, fact.subject, fact.object)
+        for fact in facts
+    ]
+    moved = tx.write(
+        f"""CALL () {{ {MERGE_ENTITIES} }}
+        UNWIND $rows AS row
+        MATCH ()-[old:RELATES_TO {{uuid: row.id}}]->() USING INDEX old:RELATES_TO(uuid)
+        WHERE old.group_id = $group AND old.known_to = {OPEN} AND old.triple_key <> row.keys.triple_key
+        MATCH (s:Entity {{key: row.subject}}), (o:Entity {{key: row.object}})
+        MATCH (e:Episodic {{uuid: old.episodes[0]}}) USING INDEX e:Episodic(uuid) WHERE e.group_id = $group
+        CREATE (s)-[f:RELATES_TO]->(o)
+        SET f = properties(old), f += row.keys, f.known_from = $at, f.ends_known = [$at],
+            f.ends = old.ends[-1..], f.end_causes = old.end_causes[-1..], f.end_rules = old.end_rules[-1..],
+            f.expired_at = CASE WHEN old.invalid_at IS NOT NULL THEN $at_time END
+        SET {_closed("old")}, old.moved = true
+        FOREACH (n IN [s, o] | MERGE (e)-[m:MENTIONS {{known_to: {OPEN}}}]->(n)
+            ON CREATE SET m.uuid = randomUUID(), m.group_id = $group, m.created_at = $at_time,
+                m.known_from = $at)
+        RETURN e.uuid AS episode_id, [{touch_of("old")}, {touch_of("f")}] AS touches""",
+        entities=entity_rows(group, ((name, None) for fact in facts for name in (fact.subject, fact.object))),
+        rows=rows,
+    )
+    old_key = keys.entity_key(group.id, old_name)
+    staying = {f.episode_id for f, row in zip(facts, rows, strict=True) if old_key in row.values()}
+    tx.write(
+        f"""UNWIND $ids AS id MATCH (e:Episodic {{uuid: id}}) USING INDEX e:Episodic(uuid)
+        MATCH (e)-[m:MENTIONS {{known_to: {OPEN}}}]->(n) WHERE n.key = $key SET m.known_to = $at""",
+        ids=list({row["episode_id"] for row in moved} - staying),
+        key=old_key,
+    )
+    return [Touch(*touch) for row in moved for touch in row["touches"]]
+
+
+def erase_episodes(tx: GroupTransaction, ids: list[str]) -> None:
+    """Delete episodes that no longer stand, with their facts and whatever only they named."""
+    tx.write(
+        """UNWIND $ids AS id
+        MATCH (e:Episodic {uuid: id}) USING INDEX e:Episodic(uuid) WHERE e.group_id = $group
+        WITH e, [(e)-[:MENTIONS]->(n) | n] AS entities
+        CALL (e) {
+            UNWIND e.entity_edges AS fact
+            MATCH ()-[f:RELATES_TO {uuid: fact}]->() USING INDEX f:RELATES_TO(uuid) WHERE f.group_id = $group
+            DELETE f
+        }
+        DETACH DELETE e
+        WITH collect(entities) AS named UNWIND named AS entities UNWIND entities AS n
+        WITH DISTINCT n WHERE NOT EXISTS { (n)--() } DELETE n""",
+        ids=ids,
+    )
+    tx.write(
+        """MATCH (r:Review {group_id: $group, status: 'pending'})
+        WHERE r.order > '' AND any(id IN r.evidence WHERE id IN $ids) DELETE r""",
+        ids=ids,
+    )
