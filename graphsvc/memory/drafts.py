@@ -1,19 +1,27 @@
 """Filing what must wait for a person, and showing it."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from graphsvc.memory.caller import Caller
+from graphsvc.access.permissions import permissions
+from graphsvc.access.principals import Principal
+from graphsvc.memory.caller import Caller, principal_of
 from graphsvc.memory.edit import Edit
 from graphsvc.memory.submission import Submission
 from graphsvc.memory.trust import Held
+from graphsvc.model.errors import Forbidden
 from graphsvc.model.groups import public_group_id
 from graphsvc.model.names import digest
 from graphsvc.model.reviews import Candidate, Choice, Review, StoredReview
 from graphsvc.model.times import from_microseconds
 from graphsvc.model.writes import Write
 from graphsvc.store.episodes import episodes_with_facts
+from graphsvc.store.keys import list_keys
 from graphsvc.store.reviews import outdate_reviews, reviews_by_fingerprint, save_reviews
+
+# Runs under the group's lock, and returns the ids of the episodes that it stored.
+Apply = Callable[[Edit], list[str]]
 
 _SHOWN_WRITES = 100
 
@@ -57,6 +65,14 @@ def proposed(caller: Caller, writes: list[Write], summary: str, source_id: str |
         "summary": summary,
         "source_id": source_id,
     }
+
+
+def require_author_access(edit: Edit, review: StoredReview) -> None:
+    """The author must still be allowed to write: by a key of theirs, if they used a stored one."""
+    author = Principal(**review.proposal["principal"])
+    today = list(map(principal_of, list_keys(edit.tx, author.id))) if author.key_id else [author]
+    if not any("write" in permissions(principal, edit.group) for principal in today):
+        raise Forbidden(f"{author.id} may no longer write to {edit.group.public_id}. Reject this instead.")
 
 
 def choices(review: StoredReview) -> list[Choice]:

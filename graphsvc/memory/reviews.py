@@ -4,11 +4,9 @@ from collections.abc import Callable
 
 from pydantic import Field
 
-from graphsvc.access.permissions import permissions
-from graphsvc.access.principals import Principal
 from graphsvc.memory import sources
-from graphsvc.memory.caller import Caller, echo, principal_of
-from graphsvc.memory.drafts import choices, present
+from graphsvc.memory.caller import Caller, echo
+from graphsvc.memory.drafts import Apply, choices, present, require_author_access
 from graphsvc.memory.edit import Edit, editing
 from graphsvc.memory.extraction import extract
 from graphsvc.memory.paging import Cursor, page_of
@@ -23,10 +21,6 @@ from graphsvc.model.reviews import Decision, Review, ReviewQuery, StoredReview
 from graphsvc.model.writes import Answer, Write
 from graphsvc.store import reviews as stored
 from graphsvc.store.episodes import episodes_with_facts
-from graphsvc.store.keys import list_keys
-
-# Runs under the group's lock, and returns the ids of the episodes that it stored.
-Apply = Callable[[Edit], list[str]]
 
 
 class Reviews(Page):
@@ -71,14 +65,6 @@ def settle_review(caller: Caller, review_id: str, decision: Decision) -> Settled
         results = episodes_with_facts(edit.tx, edit.tx.view, episode_ids if len(episode_ids) == 1 else [])
     episode, facts = next(iter(results.values()), (None, []))
     return Settled(review=present(caller, settled), episode=episode, facts=facts)
-
-
-def require_author_access(edit: Edit, review: StoredReview) -> None:
-    """The author must still be allowed to write: by a key of theirs, if they used a stored one."""
-    author = Principal(**review.proposal["principal"])
-    today = list(map(principal_of, list_keys(edit.tx, author.id))) if author.key_id else [author]
-    if not any("write" in permissions(principal, edit.group) for principal in today):
-        raise Forbidden(f"{author.id} may no longer write to {edit.group.public_id}. Reject this instead.")
 
 
 def _find(caller: Caller, review_id: str) -> tuple[StoredReview, Group]:
