@@ -8,6 +8,7 @@ from graphsvc.capture.noise import noise_name
 from graphsvc.capture.sentences import Sentence, sentences
 from graphsvc.capture.signals import Finding, Signal, findings
 from graphsvc.model.capture import CaptureSettings, Message
+from graphsvc.model.names import name_key
 
 MINIMUM_CHARACTERS = 20
 KEPT_CHARACTERS = 2_000
@@ -29,7 +30,7 @@ class Skipped(NamedTuple):
 
 
 def screen(message: Message, settings: CaptureSettings) -> Kept | Skipped:
-    if message.role.casefold() not in OWN_ROLES:
+    if name_key(message.role) not in OWN_ROLES:
         return Skipped("not_user")
     # Noise is sought before headings go, since a briefing is known by its heading.
     typed = scrubbed(text_of(message.content))[:_READ_CHARACTERS]

@@ -13,11 +13,13 @@ from graphsvc.capture.cleaning import OWN_ROLES, text_of
 from graphsvc.files.dates import DateOrder, read_date
 from graphsvc.files.json_lines import read_json_lines
 from graphsvc.files.lines import Fault, Line, Notice, SourceIds, Unreadable, opened
+from graphsvc.model.names import name_key
 
 Record = dict[str, Any]
 
 # Claude Code gives these the user's role, though nobody typed them.
 _NOT_TYPED = ("isSidechain", "isMeta", "isCompactSummary", "toolUseResult")
+_OTHER_ROLES = ("assistant", "system", "developer", "tool", "function", "model", "ai")
 _LATEST_EPOCH_SECOND = 10**11
 
 
@@ -98,7 +100,10 @@ class _Reader:
         self.recognised = True
 
     def _plain(self, place: str, record: Record) -> Transcript:
-        if str(record["role"]).strip().casefold() not in OWN_ROLES:
+        role = name_key(str(record["role"]))
+        if role not in OWN_ROLES:
+            if role not in _OTHER_ROLES:
+                yield Notice(place, f"skipped: {role[:40]!r} is not a known role; the person's is `user`")
             return
         if not isinstance(record.get("content"), str | list):
             yield Fault(place, "a message needs content: text, or a list of blocks")

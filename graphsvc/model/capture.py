@@ -7,9 +7,12 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
+from graphsvc.model.episodes import Reply
 from graphsvc.model.fields import Body, GroupId, Items, Name, Time
 
+AUTO_CAPTURE = "auto-capture"
 Sensitivity = Literal["low", "normal", "high"]
+CaptureStatus = Literal["stored", "draft", "duplicate", "conflict", "skipped"]
 
 # A group's patterns run on pydantic's Rust engine, which never backtracks: its time is the pattern's size
 # times the text's. These limits bound both.
@@ -50,7 +53,7 @@ class CaptureSettings(Body):
 
     sensitivity: Sensitivity = Field("normal", description="`low` keeps fewer messages, `high` more.")
     per_minute: int = Field(
-        10, ge=0, le=10_000, description="Captures a principal may make in a minute; 0 turns capture off."
+        20, ge=0, le=10_000, description="Captures a principal may make in a minute; 0 turns capture off."
     )
     noise: dict[Name, _Pattern] = Field(
         default_factory=dict,
@@ -79,3 +82,21 @@ class Conversation(Body):
     source_id: Name
     messages: Items[Message]
     tags: Items[Name] = Field(default_factory=list)
+
+
+class Captured(Reply):
+    """What became of one message."""
+
+    status: CaptureStatus
+    reason: str = Field(description="For a skip, why; otherwise the signal that the message carries.")
+    pattern: str | None = Field(None, description="The noise pattern that matched.")
+    type: str | None = None
+    episode_id: str | None = None
+    review_id: str | None = None
+    message: str | None = Field(None, description="A line to show the person.")
+
+
+class CaptureReport(Reply):
+    results: list[Captured]
+    counts: dict[str, int] = Field(description="Messages by status.")
+    skipped: dict[str, int] = Field(description="Skipped messages by reason.")

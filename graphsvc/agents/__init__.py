@@ -1,0 +1,1 @@
+"""Fitting graphsvc to a laptop: the agents' hook, settings and skills, and the user service."""

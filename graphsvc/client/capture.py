@@ -1,0 +1,35 @@
+"""Passive capture."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from graphsvc.client.feature import Feature
+from graphsvc.client.records import Names, Record, listed
+from graphsvc.client.transport import given, route
+
+
+class Captured(Record):
+    status: Literal["stored", "draft", "duplicate", "conflict", "skipped"]
+    reason: str
+    pattern: str | None
+    type: str | None
+    episode_id: str | None
+    review_id: str | None
+    message: str | None
+
+
+class Capture(Feature):
+    def capture(
+        self,
+        messages: Iterable[Mapping[str, Any]],
+        *,
+        source_id: str,
+        group: str | None = None,
+        tags: Names = None,
+    ) -> list[Captured]:
+        """Keep what is worth remembering in `{role, content, timestamp}` messages; one result for each."""
+        body = given(
+            group=group or self.group, source_id=source_id, messages=list(messages), tags=listed(tags)
+        )
+        reply = self._http.request("POST", route("capture"), body=body, repeatable=True)
+        return list(map(Captured, reply["results"]))

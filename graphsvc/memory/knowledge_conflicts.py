@@ -1,0 +1,89 @@
+"""A second value for a known key: filed for the person, and applied once they decide."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from graphsvc.memory.caller import Caller
+from graphsvc.memory.drafts import file_review, proposed
+from graphsvc.memory.edit import Edit
+from graphsvc.memory.knowledge_sightings import (
+    Sightings,
+    open_entries,
+    record,
+    sighting_write,
+    sightings_by_entry,
+)
+from graphsvc.model.errors import NotFound
+from graphsvc.model.groups import Group
+from graphsvc.model.knowledge import ContextDecision, Note, entry_from, spelled
+from graphsvc.model.names import digest, name_key
+from graphsvc.model.reviews import Decision, StoredReview
+
+SUBJECT = "knowledge"
+
+
+def conflict_fingerprint(note: Note) -> str:
+    return digest(
+        SUBJECT, note.claim.topic, name_key(spelled(note.claim.value)), note.claim.context, note.occasion
+    )
+
+
+def file_conflict(
+    edit: Edit, note: Note, at: datetime, rivals: list[Sightings], evidence: list[str]
+) -> StoredReview:
+    write = sighting_write(note, edit.caller.principal.id, valid_at=at)
+    others = [sightings[-1].episode_id for sightings in rivals]
+    candidates = [{"id": other, "similarity": 1.0, "relation": "contradicts"} for other in others]
+    review = StoredReview(
+        kind="conflict",
+        subject=SUBJECT,
+        author=edit.caller.principal.id,
+        submitted=edit.tx.at,
+        reason="A knowledge entry has another value for this key.",
+        fingerprint=conflict_fingerprint(note),
+        proposal=proposed(edit.caller, [write], write.text, None)
+        | {"candidates": candidates, "from": evidence},
+        topic=conflict_fingerprint(note.model_copy(update={"occasion": None})),
+        evidence=[*others, *evidence],
+    )
+    return file_review(edit, review)
+
+
+def prepare_knowledge(
+    caller: Caller, group: Group, review: StoredReview, decision: Decision
+) -> Callable[[Edit], list[str]]:
+    [write] = review.proposal["writes"]
+    note, said = Note.model_validate(write["metadata"]), datetime.fromisoformat(write["valid_at"])
+    contexts = decision if isinstance(decision, ContextDecision) else ContextDecision(**dict(decision))
+    both = decision.decision == "both"
+    # The person has now vouched for it, however it was first seen.
+    note = _noted(note, kind="told", context=(both and contexts.new_context) or note.claim.context)
+
+    def apply(edit: Edit) -> list[str]:
+        # The entry may have been reinforced or replaced since the conflict was filed.
+        entries = open_entries(sightings_by_entry(edit.tx, edit.tx.view, note.claim))
+        learned = [each for each in entries if entry_from(each, edit.tx.time).learned]
+        if same := next((each for each in learned if each[0].note.claim.says(note.claim.value)), None):
+            return [same[-1].episode_id]
+        old = _chosen(learned, decision.old_id, note.claim.context)
+        if old and both and contexts.old_context:
+            label = _noted(old[0].note, kind="context", context=contexts.old_context)
+            record(edit, label, edit.tx.time, after=old[-1:])
+        return [record(edit, note, said, after=[] if both else old[-1:], evidence=review.proposal["from"])]
+
+    return apply
+
+
+def _noted(note: Note, *, kind: str, context: str | None) -> Note:
+    return note.model_copy(update={"kind": kind, "claim": note.claim.model_copy(update={"context": context})})
+
+
+def _chosen(entries: list[Sightings], old_id: str | None, context: str | None) -> Sightings:
+    """Where a key has several values: the one named, else that of the same context, else the first."""
+    if old_id:
+        for sightings in entries:
+            if any(old_id in (each.episode_id, each.note.entry) for each in sightings):
+                return sightings
+        raise NotFound(f"old_id {old_id} is not one of this key's entries.")
+    alike = (each for each in entries if entry_from(each, each[-1].at).context == context)
+    return next(alike, entries[0] if entries else [])

@@ -1,0 +1,128 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.harness import contents, expect
+
+DECISION, PREFERENCE = "Let's go with the second vendor.", "Always give me metric units"
+FACTS = [
+    "The certificate expires in June.",
+    "Marta owns the checkout service.",
+    "Our standup is at 9:15 Eastern.",
+]
+
+
+def capture(group, *texts, source_id="chat", timestamp=None):
+    messages = [{"role": "user", "content": text, "timestamp": timestamp} for text in texts]
+    body = {"group": group.id, "source_id": source_id, "messages": messages}
+    return expect(group.user.post("/v1/capture", json=body), 200)["results"]
+
+
+def statuses(group, *texts, **fields):
+    return [result["status"] for result in capture(group, *texts, **fields)]
+
+
+def writable_by(user):
+    return {"write": f'principal.id == "{user.principal}"'}
+
+
+def knowledge(user, **query):
+    return [(e["value"], e["confidence"]) for e in user.read("/api/v1/pa/knowledge", **query)["entries"]]
+
+
+def test_a_signal_is_stored_clean_and_every_skip_has_a_reason(user):
+    messages = [
+        {"role": "user", "content": f"{DECISION} <private>They bribed us.</private>", "timestamp": "2024-03"},
+        {"role": "assistant", "content": FACTS[0]},
+        {"role": "user", "content": "HEARTBEAT_OK from the gateway"},
+        {"role": "user", "content": "Fix the failing test, please."},
+    ]
+    reply = expect(user.post("/v1/capture", json={"source_id": "chat", "messages": messages}), 200)
+    assert [result["reason"] for result in reply["results"]] == ["decision", "not_user", "noise", "task"]
+    assert (reply["counts"], reply["skipped"]["noise"]) == ({"stored": 1, "skipped": 3}, 1)
+    [episode] = user.personal.episodes(tag="auto-capture", type="decision", source_id="chat")
+    assert (episode["content"], episode["valid_at"]) == (DECISION, "2024-03-01T00:00:00Z")
+
+
+def test_a_repeat_is_dropped_whatever_its_conversation(user):
+    assert statuses(user.personal, PREFERENCE, PREFERENCE.upper()) == ["stored", "duplicate"]
+    assert statuses(user.personal, PREFERENCE, source_id="other", timestamp="2020") == ["duplicate"]
+
+
+def test_loading_a_transcript_again_brings_back_nothing_that_was_retracted(user):
+    [result] = capture(user.personal, DECISION, timestamp="2024")
+    user.personal.retract({"id": result["episode_id"]})
+    assert statuses(user.personal, DECISION, timestamp="2024") == ["duplicate"]
+    assert statuses(user.personal, DECISION) == ["stored"]
+
+
+@pytest.mark.parametrize(("auto_write", "kept"), [(["*"], "stored"), ([], "draft")])
+def test_bursts_are_limited_by_the_messages_own_times(admin, user, auto_write, kept):
+    group = admin.make_group(auto_write=auto_write, capture={"per_minute": 2}, access=writable_by(user))
+    results = capture(group, *FACTS, timestamp="2024-01-01T10:00:30Z")
+    assert [result["status"] for result in results] == [kept, kept, "skipped"]
+    assert results[2]["reason"] == "rate_limited"
+    assert statuses(group.used_by(user), DECISION, timestamp="2024-01-01T10:00:30Z") == [kept]
+    assert statuses(group, FACTS[2], timestamp="2024-01-01T10:01:29Z") == ["skipped"]
+    assert statuses(group, FACTS[2], timestamp="2024-01-01T10:01:30Z") == [kept]
+
+
+def test_in_a_shared_group_a_capture_waits_for_a_person(admin, user):
+    group = admin.make_group(access=writable_by(user)).used_by(user)
+    [draft] = capture(group, DECISION)
+    assert (draft["status"], group.episodes()) == ("draft", [])
+    assert statuses(group, DECISION, source_id="other") == ["duplicate"]
+    expect(admin.post(f"/v1/reviews/{draft['review_id']}", json={"decision": "approve"}), 200)
+    assert contents(group.episodes()) == [DECISION]
+    assert statuses(group, DECISION) == ["duplicate"]
+
+
+def test_a_group_sets_its_own_noise_and_sensitivity(group):
+    group.patch(capture={"noise": {"vendors": "vendor"}, "sensitivity": "low"})
+    results = capture(group, DECISION, FACTS[0])
+    assert [(result["reason"], result["pattern"]) for result in results] == [
+        ("noise", "vendors"),
+        ("no_signal", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("stored", "correction", "status"),
+    [
+        ("The demo is on Friday.", "No, the demo is on Monday, not Friday", "conflict"),
+        (
+            "The Acme demo is scheduled for Friday afternoon.",
+            "No, the demo is on Monday, not Friday",
+            "conflict",
+        ),
+        ("Staging runs on port 5432.", "Actually staging runs on port 5433", "conflict"),
+        ("No, the demo is on Monday, not Friday", "Actually the demo is on Tuesday, not Monday", "conflict"),
+        ("The retention period is 30 days.", "No, retention is 35 days, not 30 days.", "conflict"),
+        ("The team lunch is on Friday.", "No, the demo is on Monday, not Friday", "stored"),
+        ("The demo is on Monday.", "No, the demo is on Monday, not Friday", "duplicate"),
+    ],
+)
+def test_a_correction_that_contradicts_files_a_conflict(user, stored, correction, status):
+    user.personal.store(stored)
+    [result] = capture(user.personal, correction, timestamp="2024")
+    assert result["status"] == status
+    if status == "conflict":
+        assert contents(user.personal.episodes()) == [stored]
+        expect(user.post(f"/v1/reviews/{result['review_id']}", json={"decision": "replace"}), 200)
+        assert contents(user.personal.episodes()) == [correction]
+
+
+def test_a_preference_is_learned_and_announced_on_its_second_sighting(user):
+    assert [result["message"] for result in capture(user.personal, PREFERENCE, PREFERENCE)] == [None, None]
+    assert (knowledge(user), knowledge(user, observed=True)) == ([], [("metric units", 0.6)])
+    [second] = capture(user.personal, "I prefer metric units, by the way.")
+    assert second["message"] == 'Learned: [preference] units = "metric units" (confidence: 70%)'
+    [third] = capture(user.personal, PREFERENCE, source_id="other")
+    assert third["message"].startswith("Reinforced")
+    assert statuses(user.personal, "I prefer imperial units, really.") == ["conflict"]
+    assert knowledge(user) == [("metric units", 0.8)]
+
+
+def test_a_clock_that_runs_ahead_hides_nothing(user):
+    capture(user.personal, DECISION, timestamp=(datetime.now(UTC) + timedelta(days=1)).isoformat())
+    assert contents(user.personal.episodes()) == [DECISION]
