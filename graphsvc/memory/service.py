@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from graphsvc.extraction.comparison import Comparer
 from graphsvc.extraction.embeddings import Embedder
+from graphsvc.extraction.llm import load_model
 from graphsvc.extraction.local import LocalExtractor
 from graphsvc.extraction.parser import load_parser
 from graphsvc.memory.directory import Directory
@@ -41,6 +42,7 @@ class Memory:
     def __post_init__(self) -> None:
         self.comparer = Comparer(self.embedder)
         self.directory = Directory(self.database)
+        self.llm = load_model(self.settings)
 
     def open(self) -> None:
         """Reach the database and bring its schema up to date."""
