@@ -9,6 +9,7 @@ from graphsvc.memory.caller import Caller, echo
 from graphsvc.memory.drafts import Apply, choices, present, require_author_access
 from graphsvc.memory.edit import Edit, editing
 from graphsvc.memory.extraction import extract
+from graphsvc.memory.knowledge_conflicts import prepare_knowledge
 from graphsvc.memory.paging import Cursor, page_of
 from graphsvc.memory.submission import Attestation, Submission, check_text, check_write
 from graphsvc.memory.write import store_episode
@@ -149,4 +150,5 @@ def _prepare_source(caller: Caller, group: Group, review: StoredReview, decision
 _PREPARE: dict[str, Callable[[Caller, Group, StoredReview, Decision], Apply]] = {
     "episode": _prepare_episode,
     "source": _prepare_source,
+    "knowledge": prepare_knowledge,
 }
