@@ -26,7 +26,7 @@ def history(
         show_episode(episode, full=full)
         say(f"  recorded {cell(episode.created_at)}", faint=True)
         for edge in chain.supersedes:
-            if edge.new_id == episode.id and not edge.expired_at:
+            if edge.new_id == episode.id and not (edge.expired_at and episode.state == "standing"):
                 verb = {"change": "supersedes", "correction": "corrects"}.get(edge.kind, "ends a fact of")
                 say(f"  {verb} {edge.old_id}" + (f": {excerpt(edge.reason)}" if edge.reason else ""))
         say("")
