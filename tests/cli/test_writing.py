@@ -21,8 +21,8 @@ def test_a_change_and_a_correction_show_in_every_read(run):
     assert ports("--as-of", "2023-06") == ["8080"]
     assert ports("--known-at", typo["episode"]["created_at"]) == ["8444"]
     assert f"supersedes {old}: TLS" in run("history", old).stdout
-    changes = run("changes", "--since", "2023-06").stdout
-    assert all(word in changes for word in ("ended", "8080", "began", "8443", "TLS"))
+    changes = run("changes", "--since", "2023-06", "--known-at", typo["episode"]["created_at"]).stdout
+    assert all(word in changes for word in ("ended", "8080", "began", "8444", "TLS"))
 
 
 def test_erasing_needs_a_yes(run):
