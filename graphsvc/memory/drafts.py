@@ -10,7 +10,7 @@ from graphsvc.memory.caller import Caller, principal_of
 from graphsvc.memory.edit import Edit
 from graphsvc.memory.submission import Submission
 from graphsvc.memory.trust import Held
-from graphsvc.model.errors import Forbidden
+from graphsvc.model.errors import AlreadySettled, Forbidden
 from graphsvc.model.groups import public_group_id
 from graphsvc.model.names import digest
 from graphsvc.model.reviews import Candidate, Choice, Review, StoredReview
@@ -24,6 +24,10 @@ from graphsvc.store.reviews import outdate_reviews, reviews_by_fingerprint, save
 Apply = Callable[[Edit], list[str]]
 
 _SHOWN_WRITES = 100
+
+
+class Outdated(AlreadySettled):
+    """Raised by an `Apply` whose grounds have gone. Its review leaves the queue."""
 
 
 def file_review(edit: Edit, review: StoredReview) -> StoredReview:
@@ -97,6 +101,7 @@ def present(caller: Caller, review: StoredReview) -> Review:
         source_id=proposal.get("source_id"),
         writes=proposal.get("writes", [])[:_SHOWN_WRITES],
         candidates=_candidates(caller, review),
+        finding=proposal.get("finding"),
         choices=offered,
         next_step=next_step if offered else None,
         decision=review.decision,

@@ -6,9 +6,10 @@ from pydantic import Field
 
 from graphsvc.memory import sources
 from graphsvc.memory.caller import Caller, echo
-from graphsvc.memory.drafts import Apply, choices, present, require_author_access
+from graphsvc.memory.drafts import Apply, Outdated, choices, present, require_author_access
 from graphsvc.memory.edit import Edit, editing
 from graphsvc.memory.extraction import extract
+from graphsvc.memory.findings import prepare_finding
 from graphsvc.memory.knowledge_conflicts import prepare_knowledge
 from graphsvc.memory.paging import Cursor, page_of
 from graphsvc.memory.submission import Attestation, Submission, check_text, check_write
@@ -54,8 +55,19 @@ def settle_review(caller: Caller, review_id: str, decision: Decision) -> Settled
     _check_decision(caller, group, review, decision)
     accepted = decision.decision not in ("reject", "keep")
     apply = _PREPARE[review.subject](caller, group, review, decision) if accepted else None
+    try:
+        return _settle(caller, group, review, decision, apply)
+    except Outdated:
+        with editing(caller, group, "read") as edit:
+            stored.outdate_by_id(edit.tx, [review.id])
+        raise
+
+
+def _settle(
+    caller: Caller, group: Group, review: StoredReview, decision: Decision, apply: Apply | None
+) -> Settled:
     with editing(caller, group, "read") as edit:
-        current = stored.find_review(edit.tx, edit.tx.view, review_id)
+        current = stored.find_review(edit.tx, edit.tx.view, review.id)
         if current is None:
             raise _unknown()
         _check_decision(caller, edit.group, current, decision)
@@ -82,11 +94,13 @@ def _unknown() -> NotFound:
 
 def _check_decision(caller: Caller, group: Group, review: StoredReview, decision: Decision) -> None:
     if review.status != "pending":
-        outcome = f"settled ({review.decision})" if review.decision else "outdated by a newer submission"
+        outcome = f"settled ({review.decision})" if review.decision else "outdated by a later write"
         raise AlreadySettled(f"This review was already {outcome}.")
     # Its author can always withdraw it.
     if decision.decision not in (*choices(review), "reject"):
         raise Invalid(f"A {review.kind} is settled with {' or '.join(choices(review))}.")
+    if (decision.remedy or decision.keep) and (review.kind, decision.decision) != ("finding", "approve"):
+        raise Invalid("`remedy` and `keep` are for approving a finding.")
     check_text(decision.reason, "reason")
     is_own = review.author == caller.principal.id and review.kind != "finding"
     confirms = decision.decision == "approve" and caller.may("attest", group)
@@ -150,5 +164,6 @@ def _prepare_source(caller: Caller, group: Group, review: StoredReview, decision
 _PREPARE: dict[str, Callable[[Caller, Group, StoredReview, Decision], Apply]] = {
     "episode": _prepare_episode,
     "source": _prepare_source,
+    "finding": prepare_finding,
     "knowledge": prepare_knowledge,
 }

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from graphsvc.model.episodes import Episode, Reply
 from graphsvc.model.fields import Name
+from graphsvc.model.findings import Finding, RemedyName
 from graphsvc.model.queries import Paging, Query
 from graphsvc.model.times import Instant
 from graphsvc.model.versions import new_id
@@ -59,6 +60,7 @@ class Review(Reply):
     source_id: str | None
     writes: list[dict[str, Any]] = Field(description="The first 100 of the write bodies that wait.")
     candidates: list[Candidate] = Field(description="For a conflict, the other side.")
+    finding: Finding | None = Field(None, description="For a pending finding, its rows and remedies.")
     choices: list[Choice]
     next_step: str | None
     decision: Choice | None
@@ -77,3 +79,5 @@ class Decision(Answer):
 
     decision: Choice
     old_id: Name | None = Field(None, description="With `replace`: which candidate; the first by default.")
+    remedy: RemedyName | None = Field(None, description="For a finding: one of its remedies.")
+    keep: Name | None = Field(None, description="For a finding: the twin, object or row id that is right.")

@@ -80,12 +80,45 @@ def outdate_reviews(tx: GroupTransaction, topics: list[str]) -> None:
         WHERE r.status = 'pending' RETURN r.uuid AS id""",
         keys=[exact_key(tx.group.id, topic) for topic in topics],
     )
-    if rows:
+    outdate_by_id(tx, [row["id"] for row in rows])
+
+
+def outdate_by_id(tx: GroupTransaction, ids: list[str]) -> None:
+    if ids:
         tx.write(
-            """UNWIND $rows AS row MATCH (r:Review {uuid: row.id})
+            """UNWIND $ids AS id MATCH (r:Review {uuid: id}) USING INDEX r:Review(uuid)
+            WHERE r.group_id = $group AND r.status = 'pending'
             SET r.status = 'outdated', r.decided_us = $at REMOVE r.proposal""",
-            rows=rows,
+            ids=ids,
         )
+
+
+def update_proposals(tx: GroupTransaction, reviews: list[StoredReview]) -> None:
+    """Leaves alone any that has been settled or erased meanwhile."""
+    tx.write(
+        """UNWIND $rows AS row MATCH (r:Review {uuid: row[0]}) USING INDEX r:Review(uuid)
+        WHERE r.group_id = $group AND r.status = 'pending' SET r.proposal = row[1]""",
+        rows=[[review.id, json.dumps(review.proposal)] for review in reviews],
+    )
+
+
+def pending_findings(reader: Reader, view: View) -> list[StoredReview]:
+    rows = reader.read(
+        """UNWIND $groups AS group MATCH (r:Review {group_id: group, status: 'pending'})
+        WHERE r.order > '' AND r.kind = 'finding' RETURN properties(r) AS r""",
+        **scope(view),
+    )
+    return [_to_review(row["r"]) for row in rows]
+
+
+def dismissed_fingerprints(reader: Reader, view: View) -> set[str]:
+    rows = reader.read(
+        """UNWIND $groups AS group MATCH (r:Review {group_id: group, status: 'settled'})
+        WHERE r.order > '' AND r.kind = 'finding' AND r.decision = 'reject' AND r.decided_us <= $known
+        RETURN r.evidence_digest AS fingerprint""",
+        **scope(view),
+    )
+    return {row["fingerprint"] for row in rows}
 
 
 def settle_review(

@@ -1,0 +1,61 @@
+"""Reading a group's visible facts in bulk."""
+
+from collections.abc import Iterable
+from sys import intern
+
+from graphsvc.model.edges import Edge
+from graphsvc.model.episodes import Fact
+from graphsvc.model.names import term_key
+from graphsvc.model.times import OPEN
+from graphsvc.model.views import View
+from graphsvc.store import index_keys as keys
+from graphsvc.store.database import Reader, Row
+from graphsvc.store.shapes import fact_shape, to_fact
+from graphsvc.store.visibility import end, scope, visible
+
+
+def all_edges(reader: Reader, view: View) -> list[Edge]:
+    """Of a view's one group, oldest first."""
+    [group] = view.groups
+    rows = reader.read(
+        f"""MATCH (s)-[f:RELATES_TO {{group_id: $id}}]->(o) USING INDEX f:RELATES_TO(group_id, order)
+        WHERE f.order > '' AND {visible("f", view)} RETURN {_edge_shape(view)} AS edge""",
+        id=group.id,
+        **scope(view),
+    )
+    return _to_edges(rows)
+
+
+def edges_around(reader: Reader, view: View, names: Iterable[str]) -> list[Edge]:
+    """Those of `all_edges` that touch these entities."""
+    [group] = view.groups
+    rows = reader.read(
+        f"""UNWIND $keys AS key MATCH (n:Entity {{key: key}})-[f:RELATES_TO]-() USING INDEX n:Entity(key)
+        WHERE {visible("f", view)}
+        WITH DISTINCT f WITH f, startNode(f) AS s, endNode(f) AS o RETURN {_edge_shape(view)} AS edge""",
+        keys=[keys.entity_key(group.id, name) for name in names],
+        **scope(view),
+    )
+    return _to_edges(rows)
+
+
+def visible_facts(reader: Reader, view: View, ids: Iterable[str]) -> dict[str, Fact]:
+    rows = reader.read(
+        f"""UNWIND $ids AS id MATCH ()-[f:RELATES_TO {{uuid: id}}]->() USING INDEX f:RELATES_TO(uuid)
+        WHERE {visible("f", view)} RETURN {fact_shape("f", view)} AS fact""",
+        ids=list(set(ids)),
+        **scope(view),
+    )
+    return {row["fact"]["uuid"]: to_fact(row["fact"]) for row in rows}
+
+
+def _edge_shape(view: View) -> str:
+    return f"""[f.order, f.uuid, s.name, f.name, o.name, f.weight < 0, f.from_us, {end("f", view)} < {OPEN},
+        f.episodes[0], f.subject_type, f.object_type]"""
+
+
+def _to_edges(rows: list[Row]) -> list[Edge]:
+    return sorted(
+        Edge(order, id, intern(subject), intern(term_key(predicate)), intern(object_name), *rest)
+        for order, id, subject, predicate, object_name, *rest in (row["edge"] for row in rows)
+    )
