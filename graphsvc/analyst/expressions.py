@@ -26,6 +26,7 @@ _NOT_TIMES = {
     Kind.LOCAL_DATETIME: "a local datetime",
     Kind.NUMBER: "a number",
 }
+_TIME_FIELDS = {"year", "quarter", "month", "week", "day", "dayOfWeek", "hour", "minute"}
 _TEMPORAL = {Kind.DATE, Kind.DATETIME, Kind.LOCAL_DATETIME}
 
 
@@ -102,7 +103,9 @@ class Expressions:
         left, right = self._terms([whole, part], scope)
         self._check_comparable(word, left.kind, Kind.TEXT)
         operator = word.type if word.type == "CONTAINS" else f"{word.type} WITH"
-        return Term(f"({left} {operator} {right})", Kind.BOOLEAN, all_safe(left, right))
+        # An index seek fails on what is not text, where a filter would give null.
+        safe = all_safe(left, right) and right.kind in {Kind.TEXT, Kind.NULL}
+        return Term(f"({left} {operator} {right})", Kind.BOOLEAN, safe)
 
     def _regex_test(self, tree: Syntax, scope: Scope, *parts: Syntax) -> Term:
         left, right = self._terms(parts, scope)
@@ -170,6 +173,8 @@ class Expressions:
             text = self._either(
                 subject, lambda item: self._visible.value(item, key), lambda it: f"{it}.{spelt}"
             )
+        if subject.kind is Kind.DATETIME and key in _TIME_FIELDS:
+            return Term(text, Kind.NUMBER, subject.safe)
         if subject.kind not in ELEMENTS:
             return Term(text, safe=safe)
         if key not in PROPERTIES:
@@ -259,7 +264,7 @@ class Expressions:
             text = arguments[0].text
         elif name == "range":
             text = self._let(text, marks.short_range)
-        return functions.result(name, text, arguments)
+        return functions.result(name, text, arguments, counts_follow=all(map(_is_count, given.children[1:])))
 
     # Loops
 
@@ -296,6 +301,10 @@ def _map_of(entries: list[tuple[Token, Term]]) -> Term:
     return Term(f"{{{text}}}", Kind.MAP, all(value.safe for _, value in entries))
 
 
+def _is_count(tree: Any) -> bool:
+    return bool(tree.data == "literal" and tree.children[0].isdigit() and len(tree.children[0]) < 9)
+
+
 def _value_of(token: Token, sign: int = 1) -> str | int | float:
     if token.type == "STRING":
         return text_of(token)
@@ -309,6 +318,6 @@ def _value_of(token: Token, sign: int = 1) -> str | int | float:
 def _kind_of_sum(left: Kind, right: Kind) -> Kind:
     if Kind.LIST in {left, right}:
         return Kind.LIST
-    if left in _TEMPORAL or (left is right and left in {Kind.TEXT, Kind.NUMBER}):
+    if (left in _TEMPORAL and right is Kind.DURATION) or (left is right and left in {Kind.TEXT, Kind.NUMBER}):
         return left
     return Kind.OTHER

@@ -3,7 +3,7 @@
 from lark import Token
 
 from graphsvc.analyst.errors import refusal
-from graphsvc.analyst.terms import ELEMENTS, Kind, Term, all_safe, one_of
+from graphsvc.analyst.terms import ELEMENTS, Kind, Term, one_of
 
 _CLOCKS = {
     "date": Kind.DATE,
@@ -25,7 +25,8 @@ _NAMES = {
     Kind.MAP: "properties",
     Kind.NODE: "startNode endNode",
     Kind.DATETIME: "datetime.fromepoch datetime.fromepochmillis",
-    Kind.OTHER: "avg sum duration duration.between duration.inDays duration.inMonths duration.inSeconds",
+    Kind.OTHER: "avg sum",
+    Kind.DURATION: "duration duration.between duration.inDays duration.inMonths duration.inSeconds",
     Kind.UNKNOWN: "coalesce head last max min nullIf reverse tail coll.indexOf coll.max coll.min",
 }
 _RETURNS = {name: kind for kind, names in _NAMES.items() for name in names.split()} | {
@@ -44,11 +45,16 @@ _ITEMS = {
 }
 # The kinds of argument on which a function cannot fail.
 _SAFE_ON = {
-    **dict.fromkeys(["toLower", "toUpper", "lower", "upper", "trim", "size"], frozenset({Kind.TEXT})),
+    **dict.fromkeys(
+        ["toLower", "toUpper", "lower", "upper", "trim", "ltrim", "rtrim", "size", "split"],
+        frozenset({Kind.TEXT}),
+    ),
     **dict.fromkeys(["type", "startNode", "endNode"], frozenset({Kind.RELATIONSHIP})),
     **dict.fromkeys(["length", "nodes", "relationships"], frozenset({Kind.PATH})),
     **dict.fromkeys(["keys", "properties"], frozenset(ELEMENTS)),
     **dict.fromkeys(["coalesce", "count", "collect", "min", "max"], frozenset(Kind)),
+    "toString": frozenset({Kind.TEXT, Kind.NUMBER, Kind.DATETIME}),
+    "date": frozenset({Kind.DATETIME}),
     "labels": frozenset({Kind.NODE}),
     "exists": frozenset({Kind.BOOLEAN}),
 }
@@ -64,12 +70,16 @@ def spelling(token: Token) -> str:
     return _SPELLINGS[token.lower()]
 
 
-def result(name: str, text: str, arguments: list[Term]) -> Term:
-    safe = name in _SAFE_ON and all_safe(*arguments) and all(one.kind in _SAFE_ON[name] for one in arguments)
+def result(name: str, text: str, arguments: list[Term], *, counts_follow: bool) -> Term:
+    """`counts_follow` says that each argument after the first is a small whole number, written out."""
+    usual = name == "coalesce" or len(arguments) == (2 if name == "split" else 1)
+    safe = usual and all(one.safe and one.kind in _SAFE_ON.get(name, ()) for one in arguments)
     first = arguments[0] if arguments else Term("")
     match name:
         case "coalesce" | "min" | "max" | "reverse":
             return one_of(text, arguments, safe=safe)
+        case "left" | "right" | "substring":
+            return Term(text, Kind.TEXT, first.safe and first.kind is Kind.TEXT and counts_follow)
         case "head" | "last":
             return Term(text, first.item)
         case "tail":

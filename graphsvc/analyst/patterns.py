@@ -14,9 +14,9 @@ from lark import Token, Tree
 from graphsvc.analyst import chains, labels
 from graphsvc.analyst.errors import Syntax, refusal
 from graphsvc.analyst.expressions import Expressions
-from graphsvc.analyst.marks import mark
+from graphsvc.analyst.marks import mark, unmarked
 from graphsvc.analyst.scope import Draft, Scope
-from graphsvc.analyst.terms import Kind, Term, both, listed
+from graphsvc.analyst.terms import ELEMENTS, Kind, Term, both, listed
 from graphsvc.analyst.tokens import name_of
 from graphsvc.analyst.visibility import NODE_LABELS, RELATIONSHIPS, in_groups
 
@@ -88,7 +88,9 @@ class Match:
         return self._preamble() + (self._optional(clauses) if optional else clauses)
 
     def _preamble(self) -> list[str]:
-        checks = [f"{FENCE} WHERE {both(self._checks)}", FENCE] if self._checks else []
+        checks = (
+            [f"UNWIND [[{listed(self._checks)}]] AS {self._draft.variable()} {FENCE}"] if self._checks else []
+        )
         return checks + ([f"WITH *, {listed(self._hoisted)} SKIP $zero"] if self._hoisted else [])
 
     def _optional(self, clauses: list[str]) -> list[str]:
@@ -116,9 +118,7 @@ class Match:
             self._declared[name] = self._draft.variable(name, *shape)
         elif bound and not repeated and bound.kind in {Kind.UNKNOWN, Kind.NULL}:
             # If it is no node or relationship, fail now and not once the search reaches it.
-            self._checks.append(
-                f"coalesce(size({'labels' if kind is Kind.NODE else 'type'}({bound})), 0) >= 0"
-            )
+            self._checks.append(f"{'labels' if kind is Kind.NODE else 'type'}({bound})")
             self._unchecked[name] = replace(bound, kind=kind)
         elif (bound and repeated) or (known.kind, known.item) != shape:
             raise refusal(token, f"the variable {token} already stands for something else.")
@@ -134,6 +134,8 @@ class Match:
     def _require(self, region: _Region, where: Syntax | None) -> None:
         for conjunct in _conjuncts(where):
             test = self._expressions.term(self._hoisting(conjunct, region.scope), region.scope)
+            if conjunct.data == "regex_test":
+                test = self._confined(test, conjunct, region.scope)
             region.tests.append(test)
             self._tests.append(test)
 
@@ -143,6 +145,21 @@ class Match:
             self._require(
                 region, Tree("comparison", [Tree("property", [subject, key]), key.update("EQ", "="), value])
             )
+
+    def _confined(self, test: Term, tree: Any, scope: Scope) -> Term:
+        """Make `n.name =~ 'pattern'` safe: compile it first, and try it on the caller's groups only."""
+        value, pattern = tree.children
+        if pattern.data not in {"literal", "parameter"} or value.data != "property":
+            return test
+        owner = (
+            self._expressions.term(value.children[0], scope) if value.children[0].data == "variable" else None
+        )
+        if not owner or owner.kind not in ELEMENTS:
+            return test
+        self._checks.append(f"'' =~ {self._expressions.term(pattern, scope)}")
+        name, _ = unmarked(owner.text)
+        public = [f"{name}:{'|'.join(sorted(NODE_LABELS))}"] if owner.kind is Kind.NODE else []
+        return Term(f"CASE WHEN {both([*public, in_groups(name)])} THEN {test} END", Kind.BOOLEAN, True)
 
     def _hoisting(self, test: Syntax, scope: Scope) -> Syntax:
         """In `n.name = toString($x)` work out the right side beforehand, which leaves a safe predicate."""

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 
 class Kind(Enum):
-    """What a value is, unless it is null."""
+    """What a value is, unless it is null. Safety rests on this, so a doubtful kind is UNKNOWN."""
 
     UNKNOWN = auto()
     NULL = auto()
@@ -22,6 +22,8 @@ class Kind(Enum):
     DATETIME = auto()
     LOCAL_DATETIME = auto()
     DATE = auto()
+    DURATION = auto()
+    # Anything but a node or a relationship.
     OTHER = auto()
 
 

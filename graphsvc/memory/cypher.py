@@ -1,0 +1,129 @@
+"""Analysts' queries: their own Cypher, or one from the library."""
+
+import math
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cache
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from graphsvc.analyst.library import TIMES, LibraryQuery, library_query
+from graphsvc.analyst.translate import translate
+from graphsvc.analyst.visibility import Visibility
+from graphsvc.cypher_files import CYPHER_FOLDER
+from graphsvc.memory.caller import Caller, echo
+from graphsvc.model import limits
+from graphsvc.model.episodes import Reply
+from graphsvc.model.errors import Invalid, NotFound, OverLimit
+from graphsvc.model.fields import Name, validated
+from graphsvc.model.queries import Answered, Moment, Query
+from graphsvc.model.times import format_time
+from graphsvc.model.views import View
+from graphsvc.store.analyst import run_query
+
+_END_OF_TIME = datetime.max.replace(tzinfo=UTC)
+
+
+def _sendable(value: Any, depth: int = 0) -> Any:
+    """Refuse the JSON that Bolt cannot carry."""
+    if isinstance(value, dict | list):
+        if depth > limits.NESTING_DEPTH or len(value) > limits.LIST_ITEMS:
+            raise OverLimit(
+                f"A parameter is limited to {limits.LIST_ITEMS} items and {limits.NESTING_DEPTH} levels."
+            )
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            _sendable(item, depth + 1)
+    elif isinstance(value, str):
+        if value.encode(errors="replace").decode() != value:
+            raise ValueError("a string holds half of a surrogate pair")
+    elif isinstance(value, int) and not -(2**63) <= value < 2**63:
+        raise ValueError("an integer does not fit in 64 bits")
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise ValueError("a number is not finite")
+    return value
+
+
+class CypherQuery(Query):
+    query: Annotated[str, AfterValidator(_sendable)] | None = Field(None, description="Read-only Cypher.")
+    name: Name | None = Field(None, description="In place of `query`: the name of one in the library.")
+    parameters: Annotated[dict[str, Any], AfterValidator(_sendable)] = Field(default_factory=dict)
+    history: bool = Field(False, description="Include what has ended, and the SUPERSEDES edges.")
+    denials: bool = Field(False, description="Include facts with a negative weight.")
+
+    @model_validator(mode="after")
+    def _is_one_query(self) -> Self:
+        if (self.query is None) == (self.name is None):
+            raise ValueError("give either `query`, or the `name` of a library query")
+        return self
+
+
+class CypherResult(Answered):
+    columns: list[str]
+    types: list[str] = Field(description="The type of each column's values; `any` if they differ.")
+    rows: list[list[Any]]
+    truncated: bool = Field(description="Whether rows were left out to keep within the limits.")
+
+
+class Library(Reply):
+    queries: list[LibraryQuery]
+
+
+@cache
+def library() -> Library:
+    files = sorted((CYPHER_FOLDER / "queries").glob("*.cypher"))
+    return Library(queries=[library_query(file.stem, file.read_text(encoding="utf-8")) for file in files])
+
+
+def run_cypher(caller: Caller, request: CypherQuery) -> CypherResult:
+    if request.query is None:
+        return _run_from_library(caller, request)
+    view = caller.view(request)
+    visible = Visibility(request.history, request.denials, view.is_past)
+    return _run(caller, view, visible, request.query, request.parameters)
+
+
+def _run_from_library(caller: Caller, request: CypherQuery) -> CypherResult:
+    """A library query holds its own time tests, as it must over Bolt, so it sees the whole timeline."""
+    query = _find(request.name)
+    given = {name: value for name, value in request.parameters.items() if name not in TIMES}
+    parameters = {one.name: one.default for one in query.parameters if not one.required} | given
+    names = [one.name for one in query.parameters]
+    if set(parameters) != set(names):
+        wanted = "; ".join(f"{one.name}: {one.description}" for one in query.parameters)
+        raise Invalid(f"{query.name} takes these parameters, and no others. {wanted}.")
+    moment = _moment(request)
+    if moment.as_of and "as_of" not in names:
+        raise Invalid(f"{query.name} covers every date, so it takes no as_of.")
+    view = caller.view(request.model_copy(update=dict(moment)))
+    parameters |= {"as_of": format_time(view.as_of), "known_at": format_time(view.known_at)}
+    visible = Visibility(history=True, denials=True, past=view.is_past)
+    result = _run(caller, replace(view, as_of=_END_OF_TIME), visible, query.query, parameters)
+    return result.model_copy(update={"as_of": view.as_of})
+
+
+def _find(name: str | None) -> LibraryQuery:
+    queries = {query.name: query for query in library().queries}
+    if name not in queries:
+        raise NotFound(f"The library has no such query. It holds: {', '.join(queries)}.")
+    return queries[name]
+
+
+def _moment(request: CypherQuery) -> Moment:
+    """The request's two times, which a library query also takes as parameters."""
+    times = {name: getattr(request, name) for name in TIMES}
+    for name in TIMES:
+        if times[name] and name in request.parameters:
+            raise Invalid(f"Give {name} once: as a field or as a parameter.")
+    return validated(Moment, {name: request.parameters.get(name, time) for name, time in times.items()})
+
+
+def _run(
+    caller: Caller, view: View, visible: Visibility, text: str, parameters: dict[str, Any]
+) -> CypherResult:
+    query = translate(text, visible, parameters)
+    table = run_query(caller.database, view, query, parameters, caller.memory.settings.cypher_timeout)
+    answered = echo(view)
+    answered["warnings"] += query.warnings
+    # The rows are JSON already, and checking each value again would take as long as fetching it.
+    return CypherResult.model_construct(**answered, **vars(table), columns=list(query.columns))
