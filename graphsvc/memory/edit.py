@@ -6,17 +6,20 @@ from dataclasses import replace
 
 from graphsvc.memory.caller import Caller
 from graphsvc.model.ends import End, Span, episode_ends, fact_ends
+from graphsvc.model.episodes import Extraction
 from graphsvc.model.errors import NotFound
 from graphsvc.model.groups import Group, Permission
 from graphsvc.model.names import term_key
 from graphsvc.model.times import OPEN, Instant, to_microseconds
 from graphsvc.model.versions import NewEpisode, Version, is_fact_chain
-from graphsvc.store import spans
+from graphsvc.store import jobs, spans
 from graphsvc.store.groups import GroupTransaction, lock_group, save_group
 from graphsvc.store.recording import EpisodeFacts, record_episodes, record_facts, slot_keys
 from graphsvc.store.spans import Move, Touch
 from graphsvc.store.trail import record_event
 from graphsvc.store.withdrawal import withdraw_episodes
+
+_WITHDRAWN = Extraction(method="llm", warnings=["It was retracted or corrected before its facts came."])
 
 
 class Edit:
@@ -26,6 +29,7 @@ class Edit:
         self.caller = caller
         self.tx = tx
         self.ends_attested = False  # whether this edit cut short something that a person attested
+        self.queued_jobs = False
         self._chains: dict[str, Instant] = {}
         self._touched: list[Touch] = []
 
@@ -43,6 +47,10 @@ class Edit:
         if self.group.created is None:
             self.save(self.group)
         record_episodes(self.tx, list(episodes))
+        if waiting := [new for new in episodes if new.episode.extraction.status != "done"]:
+            ids, bulk = [new.episode.id for new in waiting], waiting[0].line.imported
+            jobs.queue_jobs(self.tx, ids, by_reviewer=self.by_reviewer, bulk=bulk)
+            self.queued_jobs = True
         for new in episodes:
             if new.place.chain != new.episode.id:
                 self._touch_chain(new.place.chain, to_microseconds(new.episode.valid_at))
@@ -112,6 +120,9 @@ class Edit:
         if not withdrawn:
             return
         self._touched += withdraw_episodes(self.tx, {old.id: correction for old, correction in withdrawn})
+        removed = jobs.remove_jobs(self.tx, [old.id for old, _ in withdrawn])
+        pending = [id for id, status in removed.items() if status == "pending"]
+        jobs.record_extraction(self.tx, pending, _WITHDRAWN, skipped=True)
         for old, _ in withdrawn:
             self._touch_chain(old.place.chain, old.start)
             self.ends_attested |= old.attested
@@ -141,3 +152,5 @@ def editing(caller: Caller, group: Group, permission: Permission) -> Iterator[Ed
         edit = Edit(caller, GroupTransaction(transaction, group, at))
         yield edit
         edit.settle()
+    if edit.queued_jobs:
+        caller.memory.jobs_queued.set()

@@ -1,10 +1,12 @@
 """Finding a submission's facts and embeddings. This is the slow part, so it runs before the lock."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 
 from graphsvc.extraction.local import Note
+from graphsvc.extraction.vocabulary import Finding, Vocabulary, names_to_look_up, within_schema
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.placement import named_version
 from graphsvc.memory.submission import Submission, window_size
@@ -14,19 +16,26 @@ from graphsvc.model.groups import Group
 from graphsvc.model.queries import EpisodeQuery, Moment
 from graphsvc.model.times import from_microseconds
 from graphsvc.model.versions import Vector
+from graphsvc.model.views import View
 from graphsvc.model.writes import Statement, Write
+from graphsvc.store.database import Reader
 from graphsvc.store.episodes import episodes_with_facts
 from graphsvc.store.listing import list_episodes
+from graphsvc.store.vocabulary import existing_names
 
 
 @dataclass(frozen=True)
 class Extracted:
     extraction: Extraction
     embedding: Vector
-    statements: list[Statement]
-    fact_embeddings: list[Vector]
+    statements: list[Statement]  # what the gates compare
+    fact_embeddings: list[Vector]  # one for each of `stored`
     context_ids: list[str]  # named episodes and the personal window
     warnings: list[str]
+
+    @property
+    def stored(self) -> list[Statement]:
+        return _stored(self.extraction, self.statements)
 
 
 def extract(caller: Caller, group: Group, submissions: Sequence[Submission]) -> list[Extracted]:
@@ -36,33 +45,56 @@ def extract(caller: Caller, group: Group, submissions: Sequence[Submission]) -> 
         for s, context in zip(submissions, contexts, strict=True)
         if s.write.facts is None
     ]
-    local = iter(caller.memory.extractor.extract_many(notes))
-    found = [next(local) if s.write.facts is None else s.write.facts for s in submissions]
-    accepted = [[s for s in statements if group.accepts(s.predicate)] for statements in found]
+    local = iter(_local_findings(caller, group, notes))
+    findings = [next(local) if s.write.facts is None else _given(group, s.write.facts) for s in submissions]
+    methods = [_extraction(caller, submission.write) for submission in submissions]
     texts = [
         text
-        for submission, statements in zip(submissions, accepted, strict=True)
-        for text in (submission.write.text, *(statement.in_words() for statement in statements))
+        for submission, method, finding in zip(submissions, methods, findings, strict=True)
+        for text in (submission.write.text, *(s.in_words() for s in _stored(method, finding.statements)))
     ]
     vectors = iter(caller.memory.embedder.embed(texts))
     return [
         Extracted(
-            extraction=Extraction(method="local" if submission.write.facts is None else "given"),
+            extraction=method,
             embedding=next(vectors),
-            statements=statements,
-            fact_embeddings=[next(vectors) for _ in statements],
+            statements=finding.statements,
+            fact_embeddings=[next(vectors) for _ in _stored(method, finding.statements)],
             context_ids=[episode.id for episode in context],
-            warnings=[
-                f"The extracted fact ({s.subject}, {s.predicate}, {s.object}) was dropped: "
-                "its predicate is not in the group's schema."
-                for s in offered
-                if s not in statements
-            ],
+            warnings=[] if method.status == "pending" else finding.dropped,
         )
-        for submission, context, offered, statements in zip(
-            submissions, contexts, found, accepted, strict=True
-        )
+        for method, context, finding in zip(methods, contexts, findings, strict=True)
     ]
+
+
+def vocabulary_for(reader: Reader, view: View, statements: Iterable[Statement]) -> Vocabulary:
+    """As much of one group's vocabulary as these statements could use, in one indexed query at most."""
+    [group] = view.groups
+    return Vocabulary(group, existing_names(reader, view, names_to_look_up(statements)))
+
+
+def _local_findings(caller: Caller, group: Group, notes: list[Note]) -> list[Finding]:
+    found = caller.memory.extractor.extract_many(notes)
+    vocabulary = vocabulary_for(caller.database, caller.view_of([group]), chain.from_iterable(found))
+    return [vocabulary.conform(Finding(statements)) for statements in found]
+
+
+def _given(group: Group, statements: list[Statement]) -> Finding:
+    """An author's own spellings are never changed."""
+    return within_schema(group, Finding(statements))
+
+
+def _extraction(caller: Caller, write: Write) -> Extraction:
+    if write.facts is not None:
+        return Extraction(method="given")
+    if caller.memory.settings.extractor == "llm":
+        return Extraction(method="llm", status="pending")
+    return Extraction(method="local")
+
+
+def _stored(extraction: Extraction, statements: list[Statement]) -> list[Statement]:
+    """Where a model's facts will follow, the local ones serve the gates alone."""
+    return [] if extraction.status == "pending" else statements
 
 
 def _context(caller: Caller, group: Group, write: Write) -> list[Episode]:

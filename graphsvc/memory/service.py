@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from threading import Event
 
 from graphsvc.extraction.comparison import Comparer
 from graphsvc.extraction.embeddings import Embedder
@@ -43,6 +44,7 @@ class Memory:
         self.comparer = Comparer(self.embedder)
         self.directory = Directory(self.database)
         self.llm = load_model(self.settings)
+        self.jobs_queued = Event()  # wakes this process's workers; others find the jobs by polling
 
     def open(self) -> None:
         """Reach the database and bring its schema up to date."""

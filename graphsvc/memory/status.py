@@ -7,6 +7,7 @@ from pydantic import Field
 
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.groups import list_groups
+from graphsvc.memory.jobs import job_problems
 from graphsvc.memory.service import Memory
 from graphsvc.model.episodes import Reply
 from graphsvc.model.groups import Kind, Permission
@@ -53,7 +54,7 @@ def get_status(caller: Caller) -> Status:
         attributes=caller.principal.attributes,
         extractor=caller.memory.settings.extractor,
         groups=statuses,
-        problems=_problems(caller),
+        problems=_problems(caller) + job_problems(caller),
     )
 
 

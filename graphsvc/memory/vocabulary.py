@@ -8,12 +8,12 @@ from pydantic import Field
 
 from graphsvc.memory.caller import Caller, echo
 from graphsvc.model.episodes import Reply
-from graphsvc.model.fields import Name
+from graphsvc.model.fields import Body, Items, Name
 from graphsvc.model.groups import public_group_id
 from graphsvc.model.names import name_key, term
 from graphsvc.model.queries import Answered, Limit, Query
 from graphsvc.model.views import View
-from graphsvc.store.vocabulary import entities_like, predicates_in_use
+from graphsvc.store.vocabulary import entities_like, existing_names, predicates_in_use
 
 _NEAR = 0.5
 _EMBEDDED_PREDICATES = 100
@@ -37,6 +37,27 @@ class EntitySpelling(Spelling):
 class Resolved(Answered):
     entities: list[EntitySpelling]
     predicates: list[Spelling]
+
+
+class NameList(Body):
+    names: Items[Name]
+
+
+class GroupVocabulary(Reply):
+    names: list[str] = Field(description="Those of the names that the group has, as it spells them.")
+    aliases: dict[str, str] = Field(description="From each alias to the name that it stands for.")
+    predicates: list[str] | None
+    single_valued: list[str]
+
+
+def get_vocabulary(caller: Caller, group_name: str, asked: NameList) -> GroupVocabulary:
+    group = caller.group(group_name)
+    return GroupVocabulary(
+        names=sorted(existing_names(caller.database, caller.view_of([group]), asked.names)),
+        aliases={alias.alias: alias.name for alias in group.aliases.standing()},
+        predicates=group.resource.predicates,
+        single_valued=group.resource.single_valued,
+    )
 
 
 def resolve(caller: Caller, query: ResolveQuery) -> Resolved:

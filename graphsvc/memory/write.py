@@ -36,6 +36,10 @@ class Written(Reply):
         [item] = [item for item in (self.episode, self.review) if item]
         return item.id
 
+    @property
+    def is_pending(self) -> bool:
+        return self.episode is not None and self.episode.extraction.status == "pending"
+
 
 def write_episode(
     caller: Caller, group_name: str, write: Write, idempotency_key: str | None = None
@@ -62,6 +66,17 @@ def write_episode(
     if write.human_signal and not submission.attestation:
         warnings.append(f"human_signal was ignored: you may not attest in {group_name}.")
     return written.model_copy(update={"last_n_episodes": window, "warnings": warnings})
+
+
+def read_again(caller: Caller, written: Written) -> Written:
+    """The same reply, with whatever the episode's job has recorded since."""
+    id = written.item_id
+    found = episodes_with_facts(caller.database, caller.view_by_id(), [id])
+    if not found:
+        raise NotFound(f"Episode {id} was stored, and then erased.")
+    episode, facts = found[id]
+    warnings = written.warnings + episode.extraction.warnings
+    return written.model_copy(update={"episode": episode, "facts": facts, "warnings": warnings})
 
 
 def store_episode(edit: Edit, submission: Submission, extracted: Extracted) -> Written:

@@ -15,6 +15,10 @@ class Reply(BaseModel):
 class Extraction(Reply):
     method: Literal["given", "local", "llm"]
     status: Literal["pending", "done", "failed"] = "done"
+    cause: str | None = Field(None, description="Why it failed.", exclude_if=lambda cause: not cause)
+    warnings: list[str] = Field(
+        default_factory=list, description="What a job dropped, and why.", exclude_if=lambda found: not found
+    )
 
 
 class Episode(Reply):

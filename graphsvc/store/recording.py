@@ -137,6 +137,7 @@ def slot_keys(group_id: str, aliases: Aliases, subject: str, predicate: str, obj
 
 def episode_properties(group: Group, new: NewEpisode, at: Instant) -> Row:
     episode, start = new.episode, to_microseconds(new.episode.valid_at)
+    by_model = episode.extraction.method == "llm"
     copied = {"content", "type", "facet", "source", "tags", "author", "human_signal", "attested_by"}
     return (
         episode.model_dump(include=copied | {"promoted_by", "action", "old_id", "reason"})
@@ -153,6 +154,8 @@ def episode_properties(group: Group, new: NewEpisode, at: Instant) -> Row:
             "entity_edges": [],
             "extraction_method": episode.extraction.method,
             "extraction_status": episode.extraction.status,
+            "extractions": [episode.extraction.model_dump_json()] if by_model else None,
+            "extractions_known": [at] if by_model else None,
             "order": order(start, new.place.turn, episode.id),
             "chain": new.place.chain,
             "original_id": new.place.original_id,

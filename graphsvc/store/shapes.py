@@ -18,6 +18,7 @@ def episode_shape(e: str, view: View) -> str:
         .source_description, .tags, .metadata, .author, .human_signal, .attested_by, .promoted_by, .action,
         .old_id, .reason, .links, .from_us, .known_from, .previous_episodes, .context_episodes, .order,
         .extraction_method, .extraction_status,
+        extraction: {e}.extractions[size([k IN {e}.extractions_known WHERE k <= $known]) - 1],
         state: CASE WHEN {e}.known_to > $known THEN 'standing'
                     WHEN {e}.corrected_by IS NULL THEN 'retracted' ELSE 'corrected' END,
         end: CASE WHEN {e}.known_to > $known THEN {end(e, view)} ELSE {e}.from_us END}}"""
@@ -37,9 +38,16 @@ def to_episode(row: Row) -> Episode:
         "valid_at": from_microseconds(row["from_us"]),
         "invalid_at": end_time(row["end"]),
         "created_at": from_microseconds(row["known_from"]),
-        "extraction": Extraction(method=row["extraction_method"], status=row["extraction_status"]),
+        "extraction": _to_extraction(row),
     }
     return Episode.model_validate(row | decoded)
+
+
+def _to_extraction(row: Row) -> Extraction:
+    """Only a model's extraction has a history."""
+    if row["extraction"]:
+        return Extraction.model_validate_json(row["extraction"])
+    return Extraction(method=row["extraction_method"], status=row["extraction_status"])
 
 
 def fact_shape(f: str, view: View) -> str:

@@ -1,8 +1,10 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Request, Response
+from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
+from graphsvc.api import waiting
 from graphsvc.api.examples import GroupName, example, lines_example
 from graphsvc.api.guards import streamed_body
 from graphsvc.api.signing_in import SignedIn
@@ -13,12 +15,17 @@ from graphsvc.model.writes import Write
 
 router = APIRouter(prefix="/v1", tags=["Writing"])
 _STATUS = {"stored": 201, "duplicate": 200, "draft": 202}
+_WAIT = "With the `llm` extractor, wait up to five minutes for the facts."
 _EPISODE = {"content": "The mailer sends through Postfix.", "type": "insight", "valid_at": "2024-03-01"}
 _LINE = '{"content": "Backups run at 02:00 UTC.", "type": "insight", "source_id": "runbook:backups"}\n'
 _CLAIMS = {
     "source_id": "session:scout:5b1e",
     "claims": [{"content": "The nightly export fails when the disk is full.", "type": "incident"}],
 }
+
+
+class ImportQuery(imports.ImportOptions):
+    wait: bool = Field(False, description=_WAIT)
 
 
 @router.post(
@@ -30,27 +37,32 @@ _CLAIMS = {
     },
     openapi_extra=example(_EPISODE),
 )
-def write_episode(
+async def write_episode(
     caller: SignedIn,
     group: GroupName,
     body: Write,
+    request: Request,
     response: Response,
+    wait: Annotated[bool, Query(description=_WAIT)] = False,
     idempotency_key: Annotated[str | None, Header(max_length=limits.NAME_CHARACTERS)] = None,
 ) -> write.Written:
     """Store one self-contained episode. `409 dedup_required` lists what is in its way."""
-    written = write.write_episode(caller, group, body, idempotency_key or None)
+    written = await run_in_threadpool(write.write_episode, caller, group, body, idempotency_key or None)
     response.status_code = _STATUS[written.status]
-    return written
+    return await waiting.with_its_facts(request, caller, written) if wait else written
 
 
 @router.post("/groups/{group}/import", openapi_extra=lines_example(_LINE))
 async def import_lines(
-    caller: SignedIn, group: GroupName, options: Annotated[imports.ImportOptions, Query()], request: Request
+    caller: SignedIn, group: GroupName, options: Annotated[ImportQuery, Query()], request: Request
 ) -> imports.Imported:
     """JSON Lines of write bodies. Each source is replaced whole, wherever its lines fall."""
     caller.group(group, "write")
     async with streamed_body(request) as file:
-        return await run_in_threadpool(imports.import_lines, caller, group, file, options)
+        imported = await run_in_threadpool(imports.import_lines, caller, group, file, options)
+    if options.wait:
+        await waiting.until_no_job_is_pending(request, caller, group)
+    return imported
 
 
 @router.post("/groups/{group}/claims", openapi_extra=example(_CLAIMS))

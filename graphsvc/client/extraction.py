@@ -1,0 +1,74 @@
+"""Extraction jobs, and the spellings that a group already uses."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Literal
+
+from graphsvc.client.feature import Feature
+from graphsvc.client.reading import scoped
+from graphsvc.client.records import Names, Record, Time, listed
+from graphsvc.client.transport import given, route
+
+JobStatus = Literal["pending", "failed"]
+
+
+class Job(Record):
+    episode_id: str
+    group_id: str
+    status: JobStatus
+    attempts: int
+    cause: str | None
+    created_at: datetime
+
+
+class Spelling(Record):
+    """Only an entity has `aliases`."""
+
+    name: str
+    group_id: str
+    similarity: float
+    aliases: list[str]
+
+
+class Resolved(Record):
+    entities: list[Spelling]
+    predicates: list[Spelling]
+
+
+class GroupVocabulary(Record):
+    names: list[str]
+    aliases: dict[str, str]
+    predicates: list[str] | None
+    single_valued: list[str]
+
+
+class Extraction(Feature):
+    def jobs(
+        self, *, group: Names = None, status: JobStatus | None = None, limit: int | None = None
+    ) -> list[Job]:
+        """The episodes whose facts a model has yet to give, oldest first."""
+        query = given(status=status) | scoped({"group": group})
+        return list(map(Job, self._http.pages(route("jobs"), "jobs", limit, **query)))
+
+    def retry_jobs(self, episode_ids: Names = None, *, group: str | None = None) -> int:
+        """Queue a group's failed jobs again, or only those of some episodes, and say how many."""
+        path = route("groups", group or self.group, "jobs", "retry")
+        return int(self._http.request("POST", path, body=given(episode_ids=listed(episode_ids)))["retried"])
+
+    def resolve(
+        self,
+        cue: str,
+        *,
+        group: Names = None,
+        as_of: Time | None = None,
+        known_at: Time | None = None,
+        limit: int | None = None,
+    ) -> Resolved:
+        """The existing entity and predicate spellings nearest to a cue, the nearest first."""
+        query = given(cue=cue, as_of=as_of, known_at=known_at, limit=limit) | scoped({"group": group})
+        return Resolved(self._http.get(route("resolve"), **query))
+
+    def vocabulary(self, names: Iterable[str], *, group: str | None = None) -> GroupVocabulary:
+        """Which of up to 1,000 names a group has, as it spells them; and its aliases and predicates."""
+        path, body = route("groups", group or self.group, "vocabulary"), {"names": listed(names)}
+        return GroupVocabulary(self._http.request("POST", path, body=body, repeatable=True))
