@@ -100,7 +100,8 @@ def _refuse_if_caused_by(query: Translation, error: exceptions.Neo4jError) -> No
         raise OverLimit(
             "The query needs more memory than Neo4j allows; filter or aggregate sooner."
         ) from None
-    if code.endswith(("SyntaxError", "SemanticError")):
+    # Once planned, a query also gets these codes for a bad value, such as a date that cannot be read.
+    if code.endswith(("SyntaxError", "SemanticError")) and query not in _READ_ONLY:
         position: Any = error.diagnostic_record.get("_position")
         raise query.rejection(message, position["offset"] - len("EXPLAIN ") if position else None) from None
     if ".Statement." in code or ".Procedure." in code or code.endswith("UnknownError"):
