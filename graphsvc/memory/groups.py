@@ -9,6 +9,7 @@ from pydantic import Field
 from graphsvc.access.permissions import permissions
 from graphsvc.access.rules import check_rule
 from graphsvc.memory.caller import Caller
+from graphsvc.memory.deletion import clear_leftovers
 from graphsvc.memory.edit import Edit, editing
 from graphsvc.model.episodes import Reply
 from graphsvc.model.errors import Forbidden, Invalid, Taken
@@ -16,6 +17,7 @@ from graphsvc.model.fields import Body, GroupId, validated
 from graphsvc.model.groups import PERMISSIONS, Group, Kind, Permission, Resource, kind_of
 from graphsvc.model.times import from_microseconds
 from graphsvc.store.groups import alias_is_taken
+from graphsvc.store.hiding import is_hidden
 from graphsvc.store.spans import facts_with_predicates
 
 
@@ -47,7 +49,7 @@ def get_group(caller: Caller, name: str) -> GroupResource:
 
 def put_group(caller: Caller, name: str, resource: GroupResource) -> tuple[GroupResource, bool]:
     """Make the group, or replace its resource. Also says whether it was made."""
-    with editing(caller, _existing_or_new(caller, name), "admin") as edit:
+    with editing(caller, existing_or_new(caller, name), "admin") as edit:
         is_new = edit.group.created is None
         return _save(edit, resource), is_new
 
@@ -64,15 +66,18 @@ def ensure_scratch_group(caller: Caller, name: str) -> None:
         raise Invalid("A scratch group's id starts with scratch-.")
     group = caller.find(name)
     if group is None or not caller.may("read", group):
-        with editing(caller, _existing_or_new(caller, name), "write") as edit:
+        with editing(caller, existing_or_new(caller, name), "write") as edit:
             if edit.group.created is None:
                 _save(edit, GroupResource())
         caller.refresh()
 
 
-def _existing_or_new(caller: Caller, name: str) -> Group:
+def existing_or_new(caller: Caller, name: str) -> Group:
     validated(_Named, {"group_id": name})
-    group, kind = caller.find(name), kind_of(name)
+    kind = kind_of(name)
+    if caller.find(name) is None and (kind == "scratch" or (kind == "shared" and caller.principal.admin)):
+        _free_name(caller, name)
+    group = caller.find(name)
     if group and caller.may("read", group):
         return caller.group(name, "admin")
     if kind == "personal":
@@ -86,9 +91,16 @@ def _existing_or_new(caller: Caller, name: str) -> Group:
     return Group(name, Resource(), None)
 
 
+def _free_name(caller: Caller, name: str) -> None:
+    clear_leftovers(caller.memory, name)
+    if is_hidden(caller.database, name):
+        raise Taken(f"{name} is being restored. Wait for that, or run the restore again if it was cut short.")
+    caller.refresh()
+
+
 def _save(edit: Edit, sent: GroupResource) -> GroupResource:
     before = edit.group
-    _check(before, sent)
+    check_resource(before, sent)
     if sent.alias and alias_is_taken(edit.tx, sent.alias):
         raise Taken(f"Another group has the alias {sent.alias}. Pick another.")
     edit.save(
@@ -100,7 +112,7 @@ def _save(edit: Edit, sent: GroupResource) -> GroupResource:
     return _present(edit.caller, edit.group)
 
 
-def _check(group: Group, sent: GroupResource) -> None:
+def check_resource(group: Group, sent: GroupResource) -> None:
     if sent.group_id not in (None, group.public_id):
         raise Invalid(f"group_id is {sent.group_id}, but the address names {group.public_id}.")
     if sent.kind not in (None, group.kind):

@@ -1,9 +1,10 @@
 """Replacing a source whole, by comparing its new lines with what is stored."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from graphsvc.memory import trust
 from graphsvc.memory.caller import Caller
@@ -26,6 +27,17 @@ from graphsvc.store.reviews import outdate_reviews
 from graphsvc.store.versions import twins, versions_by_id, versions_in_sources
 
 
+class Identity(NamedTuple):
+    """A stored line with this digest is the same line, and one with this name is an older version of it."""
+
+    digest: str
+    name: str | None
+
+
+def _as_written(line: Submission) -> Identity:
+    return Identity(line.write.digest(), line.write.name)
+
+
 @dataclass(frozen=True)
 class Source:
     """All the lines of one source. Each line that has no source is one of these by itself."""
@@ -34,6 +46,7 @@ class Source:
     lines: list[Submission]
     author: str
     attestation: Attestation | None  # for the call as a whole, so it covers retractions too
+    identify: Callable[[Submission], Identity] = _as_written
 
     @property
     def topic(self) -> str:
@@ -65,7 +78,7 @@ def differences(reader: Reader, view: View, sources: Sequence[Source]) -> list[D
 
 
 def _difference(source: Source, versions: list[Version]) -> Difference:
-    lines = {line.write.digest(): line for line in reversed(source.lines)}
+    lines = {source.identify(line).digest: line for line in reversed(source.lines)}
     # The last version of each episode speaks for it, unless that one was retracted.
     last = {version.place.original_id: version for version in sorted(versions, key=_newest_last)}
     present = [version for version in last.values() if version.standing or version.corrected_by]
@@ -83,11 +96,10 @@ def _difference(source: Source, versions: list[Version]) -> Difference:
     for version in sorted(filter(is_missing, present), key=lambda version: version.place.turn):
         missing[version.line.name].append(version)
     new = sorted((line for key, line in lines.items() if key not in kept_digests), key=lambda line: line.line)
+    named = ((line, source.identify(line).name) for line in new)
     added = [
-        replace(line, corrects=missing[line.write.name].pop(0))
-        if line.write.name and missing[line.write.name]
-        else line
-        for line in new
+        replace(line, corrects=missing[name].pop(0)) if name and missing[name] else line
+        for line, name in named
     ]
     return Difference(source, len(lines) - len(new), added, [v for same in missing.values() for v in same])
 
@@ -134,11 +146,7 @@ def extract_ahead(caller: Caller, group: Group, sources: Sequence[Source]) -> di
 
 def replace_sources(edit: Edit, sources: Sequence[Source], extracted: dict[int, Extracted]) -> Replaced:
     """All of them or none. Raises `trust.Held` if any must wait."""
-    found = differences(edit.tx, edit.tx.view, sources)
-    for difference in found:
-        _require_own(edit, difference)
-        if held := hold_by_type(edit.group, difference):
-            raise held
+    found = begin_replacing(edit, sources)
     lines = [line for difference in found for line in difference.added]
     if late := [line for line in lines if line.line not in extracted]:
         extracted |= zip((line.line for line in late), extract(edit.caller, edit.group, late), strict=True)
@@ -156,12 +164,28 @@ def replace_sources(edit: Edit, sources: Sequence[Source], extracted: dict[int, 
         missing = [
             v for v in versions_by_id(edit.tx, edit.tx.view, (v.id for v in missing)).values() if v.standing
         ]
-    edit.retract(missing)
+    finish_replacing(edit, found, missing)
     replaced.retracted = len(missing)
-    attestations = [line.attestation for line in lines] + [d.source.attestation for d in found if d.missing]
-    trust.check_ends(edit, attestations[0] if attestations and all(attestations) else None)
-    outdate_reviews(edit.tx, [source.topic for source in sources if source.id])
     return replaced
+
+
+def begin_replacing(edit: Edit, sources: Sequence[Source]) -> list[Difference]:
+    """What has to change, once the checks that come before any write have passed."""
+    found = differences(edit.tx, edit.tx.view, sources)
+    for difference in found:
+        require_own(edit.caller, edit.group, difference)
+        if held := hold_by_type(edit.group, difference):
+            raise held
+    return found
+
+
+def finish_replacing(edit: Edit, found: Sequence[Difference], missing: Sequence[Version]) -> None:
+    """After the new lines are in: retract the missing ones, and pass the rest of the trust gate."""
+    edit.retract(missing)
+    attestations = [line.attestation for difference in found for line in difference.added]
+    attestations += [difference.source.attestation for difference in found if difference.missing]
+    trust.check_ends(edit, attestations[0] if attestations and all(attestations) else None)
+    outdate_reviews(edit.tx, [difference.source.topic for difference in found if difference.source.id])
 
 
 def file_source(edit: Edit, source: Source, held: trust.Held) -> StoredReview:
@@ -219,10 +243,10 @@ def _at_line(line: Submission) -> Iterator[None]:
         raise
 
 
-def _require_own(edit: Edit, difference: Difference) -> None:
+def require_own(caller: Caller, group: Group, difference: Difference) -> None:
     replaced = [*difference.missing, *(line.corrects for line in difference.added if line.corrects)]
-    others = {version.author for version in replaced} - {difference.source.author}
-    if others and not edit.by_reviewer:
+    others = {version.writer for version in replaced} - {difference.source.author}
+    if others and not caller.may("review", group):
         raise Forbidden(
             f"The source {difference.source.id} holds episodes by {min(others)}, and replacing them needs "
             "`review`. Use a source_id of your own."

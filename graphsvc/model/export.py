@@ -3,7 +3,7 @@
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -13,8 +13,10 @@ from graphsvc.model.episodes import Extraction
 from graphsvc.model.errors import Refusal
 from graphsvc.model.fields import Body, GroupId, Name, Term, Time, refusal_for
 from graphsvc.model.groups import Resource
+from graphsvc.model.order import instant_of, turn
 from graphsvc.model.reviews import Choice, ReviewKind, Status
-from graphsvc.model.writes import Action, HumanSignal, Link, Medium
+from graphsvc.model.times import from_microseconds, to_microseconds
+from graphsvc.model.writes import Action, HumanSignal, Link, Medium, Statement
 
 VERSION = 1
 Id = Annotated[str, Field(pattern=r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")]
@@ -81,6 +83,20 @@ class Turn(Body):
     submitted_at: Time
     line: int = Field(0, ge=0, lt=2**32)
 
+    @classmethod
+    def of(cls, text: str) -> Self:
+        return cls(submitted_at=from_microseconds(instant_of(text)), line=int(text[16:], 16))
+
+    def text(self) -> str:
+        return turn(to_microseconds(self.submitted_at), self.line)
+
+
+class ExtractionState(Body):
+    """How far a language model had come with an episode, from one record time on."""
+
+    known_at: Time
+    extraction: Extraction
+
 
 class SourceLine(Body):
     """How a later import or promotion of its source recognises an episode."""
@@ -113,6 +129,8 @@ class EpisodeLine(Body):
     previous_episodes: list[Id] = Field(default_factory=list)
     context_episodes: list[Id] = Field(default_factory=list)
     extraction: Extraction
+    extraction_history: list[ExtractionState] | None = None
+    extraction_skipped: bool | None = None  # it was withdrawn before the model's facts came
     valid_at: Time
     created_at: Time
     withdrawn_at: Time | None = None  # when it was retracted, or corrected
@@ -144,6 +162,12 @@ class FactLine(Body):
     created_at: Time
     chain: _Label | None = None
     history: list[FactBelief] = Field(min_length=1)
+
+    def statement(self) -> Statement:
+        stated = {"valid_at": self.valid_at if self.dated else None, "invalid_at": self.stated_end}
+        return Statement.model_construct(
+            **{name: value for name, value in self if name in Statement.model_fields} | stated
+        )
 
 
 class SupersedeLine(Body):

@@ -1,7 +1,7 @@
 """Episodes as the write rules see them: with their place in a chain and in a source."""
 
 from dataclasses import dataclass, field
-from uuid import uuid4
+from uuid import UUID, uuid4, uuid5
 
 from numpy import float32
 from numpy.typing import NDArray
@@ -16,6 +16,11 @@ Vector = NDArray[float32]
 
 def new_id() -> str:
     return str(uuid4())
+
+
+def id_for_copy(item_id: str, salt: str) -> str:
+    """Starts as the original's does, because ids settle the last ties."""
+    return item_id[:4] + str(uuid5(UUID(item_id), salt))[4:]
 
 
 def fact_chain(episode_chain: str, fact_id: str) -> str:
@@ -70,6 +75,12 @@ class Version:
     type: str | None
     facet: str | None
     source_id: str | None
+    promoted_by: str | None = None
+
+    @property
+    def writer(self) -> str:
+        """Who put it in this group. A copy keeps its author's name, which gives nobody any right here."""
+        return self.promoted_by or self.author
 
     @property
     def standing(self) -> bool:

@@ -45,7 +45,8 @@ def lock_group(transaction: Transaction, group: Group, now: Instant) -> tuple[In
     A group that has no record yet is made, with version 0. That lasts only if the transaction saves it.
     """
     rows = transaction.read(
-        f"""{"MERGE" if group.created is None else "MATCH"} (g:Group {{group_id: $group}})
+        f"""{"MERGE" if group.created is None else "MATCH"} (g:Group {{group_id: $group}}) {locked("g")}
+        WHERE g.hidden IS NULL AND g.group_id IS NOT NULL
         SET g.clock_us = CASE WHEN g.clock_us >= $now THEN g.clock_us + 1 ELSE $now END
         RETURN g.clock_us AS at, coalesce(g.version, 0) AS version""",
         group=group.id,
@@ -54,15 +55,22 @@ def lock_group(transaction: Transaction, group: Group, now: Instant) -> tuple[In
     return (rows[0]["at"], rows[0]["version"]) if rows else None
 
 
+def locked(node: str) -> str:
+    """A blind write. A SET that reads its own node takes its locks in an order that can deadlock."""
+    return f"SET {node}.locked = true WITH {node}"
+
+
 # Raising the service's version tells every process to read its groups again.
-_NEXT_VERSION = """MATCH (s:Graphsvc {id: 1}) SET s.version = s.version + 1
-    WITH s MATCH (g:Group {group_id: $group}) SET g.version = s.version"""
+NEXT_VERSION = f"""MATCH (s:Graphsvc {{id: 1}}) {locked("s")} SET s.version = s.version + 1
+    WITH s MATCH (g:Group {{group_id: $group}}) SET g.version = s.version"""
+# A hidden personal group stays listed, with no owner, or it would pass for an unused one and be readable.
+_LISTED = "g.hidden IS NULL OR g.personal"
 
 
 def save_group(tx: GroupTransaction) -> None:
     resource = tx.group.resource
     tx.write(
-        f"""{_NEXT_VERSION}, g.resource = $resource, g.alias = $alias, g.owner = $owner, g.saved_us = $at,
+        f"""{NEXT_VERSION}, g.resource = $resource, g.alias = $alias, g.owner = $owner, g.saved_us = $at,
             g.created_us = coalesce(g.created_us, $at),
             g.episodes = coalesce(g.episodes, 0), g.facts = coalesce(g.facts, 0)""",
         resource=resource.model_dump_json(exclude_defaults=True),
@@ -75,8 +83,8 @@ def alias_is_taken(tx: GroupTransaction, alias: str) -> bool:
     """Holds the service's lock from here on, so that two groups cannot take one alias at once."""
     return bool(
         tx.read(
-            """MATCH (s:Graphsvc {id: 1}) SET s.version = s.version
-            WITH s MATCH (g:Group {alias: $alias}) WHERE g.group_id <> $group RETURN g.group_id""",
+            f"""MATCH (s:Graphsvc {{id: 1}}) {locked("s")}
+            MATCH (g:Group {{alias: $alias}}) WHERE g.group_id <> $group RETURN g.group_id""",
             alias=alias.lower(),
         )
     )
@@ -84,7 +92,7 @@ def alias_is_taken(tx: GroupTransaction, alias: str) -> bool:
 
 def add_alias(tx: GroupTransaction, alias: Alias) -> None:
     tx.write(
-        f"""{_NEXT_VERSION}
+        f"""{NEXT_VERSION}
         CREATE (:Alias {{group_id: $group, name: $name, alias: $alias,
             known_from: $at, known_to: {OPEN}}})""",
         name=alias.name,
@@ -94,29 +102,33 @@ def add_alias(tx: GroupTransaction, alias: Alias) -> None:
 
 def end_alias(tx: GroupTransaction, alias: Alias) -> None:
     tx.write(
-        f"""{_NEXT_VERSION}
+        f"""{NEXT_VERSION}
         WITH g MATCH (a:Alias {{group_id: $group, alias: $alias, known_to: {OPEN}}}) SET a.known_to = $at""",
         alias=alias.alias,
     )
 
 
 def group_versions(reader: Reader) -> dict[str, int]:
-    [row] = reader.read("MATCH (g:Group) RETURN collect([g.group_id, g.version]) AS versions")
+    [row] = reader.read(
+        f"MATCH (g:Group) WHERE {_LISTED} RETURN collect([g.group_id, g.version]) AS versions"
+    )
     return dict(row["versions"])
 
 
 def load_groups(reader: Reader, ids: list[str]) -> list[Group]:
     rows = reader.read(
-        """UNWIND $ids AS id MATCH (g:Group {group_id: id})
-        RETURN g {.group_id, .resource, .owner, .created_us, .saved_us, .version} AS g, COLLECT {
-            MATCH (a:Alias {group_id: id}) RETURN [a.name, a.alias, a.known_from, a.known_to]
-        } AS aliases""",
+        f"""UNWIND $ids AS id MATCH (g:Group {{group_id: id}}) WHERE {_LISTED}
+        RETURN g {{.group_id, .resource, .owner, .created_us, .saved_us, .version, .hidden}} AS g, COLLECT {{
+            MATCH (a:Alias {{group_id: id}}) RETURN [a.name, a.alias, a.known_from, a.known_to]
+        }} AS aliases""",
         ids=ids,
     )
     return [_to_group(row["g"], row["aliases"]) for row in rows]
 
 
 def _to_group(row: Row, aliases: list[list[Any]]) -> Group:
+    if row["hidden"]:
+        return Group(row["group_id"], Resource(), owner=None, version=row["version"])
     return Group(
         id=row["group_id"],
         resource=Resource.model_validate_json(row["resource"]),

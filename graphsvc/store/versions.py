@@ -15,7 +15,7 @@ from graphsvc.store.visibility import scope
 
 _VERSION = f"""e {{.uuid, .chain, .original_id, .turn, .change_of, .line_digests, .line_name, .imported,
     .from_us, .order, .known_from, .known_to, .corrected_by, .old_id, .author, .attested_by, .name, .type,
-    .facet, .source_id, end: {end_of("e")}}} AS version"""
+    .facet, .source_id, .promoted_by, end: {end_of("e")}}} AS version"""
 _FACT = """f.uuid AS id, f.episodes[0] AS episode_id, f.written_subject AS subject, f.name AS predicate,
     f.written_object AS object, f.from_us AS start, f.chain AS chain"""
 
@@ -39,6 +39,7 @@ def _to_version(row: Row) -> Version:
         type=e["type"],
         facet=e["facet"],
         source_id=e["source_id"],
+        promoted_by=e["promoted_by"],
     )
 
 
@@ -87,6 +88,28 @@ def versions_in_chain(tx: GroupTransaction, chain: str, ending_from: Instant = E
         since=ending_from,
     )
     return [_to_version(row) for row in rows]
+
+
+def versions_in_chains(reader: Reader, view: View, chains: Iterable[str]) -> list[Version]:
+    """Every version, oldest record first."""
+    rows = reader.read(
+        f"""UNWIND $chains AS chain MATCH (e:Episodic {{chain: chain}}) USING INDEX e:Episodic(chain, to_us)
+        WHERE e.to_us <= {OPEN} AND e.group_id IN $groups RETURN {_VERSION} ORDER BY e.known_from""",
+        chains=list(chains),
+        **scope(view),
+    )
+    return [_to_version(row) for row in rows]
+
+
+def facts_by_chain(tx: GroupTransaction, chains: Iterable[str]) -> dict[str, str]:
+    """The id of the standing fact that each of these chains changes."""
+    rows = tx.read(
+        f"""UNWIND $chains AS chain
+        MATCH ()-[f:RELATES_TO {{chain: chain}}]->() USING INDEX f:RELATES_TO(chain)
+        WHERE f.group_id = $group AND f.known_to = {OPEN} RETURN chain, f.uuid AS id""",
+        chains=list(chains),
+    )
+    return {row["chain"]: row["id"] for row in rows}
 
 
 class Twin(NamedTuple):
@@ -167,9 +190,12 @@ def open_fact_chain(tx: GroupTransaction, fact_id: str, chain: str) -> None:
 
 
 def join_chains(tx: GroupTransaction, chain: str, into: str) -> None:
+    """The former chain is kept for an export that is being read at an earlier record time."""
     tx.write(
         f"""MATCH (e:Episodic {{chain: $chain}}) USING INDEX e:Episodic(chain, to_us)
-        WHERE e.to_us <= {OPEN} AND e.group_id = $group SET e.chain = $into""",
+        WHERE e.to_us <= {OPEN} AND e.group_id = $group
+        SET e.chain = $into, e.former_chains = coalesce(e.former_chains, []) + $chain,
+            e.former_chains_until = coalesce(e.former_chains_until, []) + $at""",
         chain=chain,
         into=into,
     )

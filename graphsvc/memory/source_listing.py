@@ -1,0 +1,18 @@
+"""Listing a group's sources."""
+
+from graphsvc.memory.caller import Caller, echo
+from graphsvc.model.errors import Invalid
+from graphsvc.model.promotion import SourceQuery, Sources
+from graphsvc.store import source_listing as stored
+
+
+def list_sources(caller: Caller, group_name: str, query: SourceQuery) -> Sources:
+    view = caller.view_of([caller.group(group_name)], query)
+    try:
+        after = bytes.fromhex(query.cursor or "").decode()
+    except ValueError:
+        raise Invalid("cursor: pass the next_cursor of an earlier reply, unchanged.") from None
+    found = stored.list_sources(caller.database, view, query, after)
+    page = found[: query.limit]
+    following = page[-1].source_id.encode().hex() if len(found) > query.limit else None
+    return Sources(**echo(view), sources=page, next_cursor=following)
