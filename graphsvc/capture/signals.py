@@ -40,7 +40,7 @@ def findings(message: list[Sentence]) -> list[Finding]:
         finding = _finding(sentence, correcting=objecting or objects)
         if finding:
             found.append(finding)
-        elif _hands_over_material(sentence):
+        elif hands_over_material(sentence):
             break
         objecting = objects and not finding
     return found
@@ -55,7 +55,7 @@ def _after_objection(sentence: Sentence) -> tuple[Sentence, bool]:
     return rest, rest is not sentence
 
 
-def _hands_over_material(sentence: Sentence) -> bool:
+def hands_over_material(sentence: Sentence) -> bool:
     """After "Translate this:" come somebody else's words."""
     introduces = sentence.mood != "statement" or sentence.words.startswith(("here ", "below "))
     return introduces and (

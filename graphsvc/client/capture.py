@@ -9,7 +9,7 @@ from graphsvc.client.transport import given, route
 
 
 class Captured(Record):
-    status: Literal["stored", "draft", "duplicate", "conflict", "skipped"]
+    status: Literal["stored", "draft", "duplicate", "conflict", "skipped", "kept"]
     reason: str
     pattern: str | None
     type: str | None
@@ -26,10 +26,13 @@ class Capture(Feature):
         source_id: str,
         group: str | None = None,
         tags: Names = None,
+        dry_run: bool = False,
     ) -> list[Captured]:
         """Keep what is worth remembering in `{role, content, timestamp}` messages; one result for each."""
         body = given(
             group=group or self.group, source_id=source_id, messages=list(messages), tags=listed(tags)
         )
-        reply = self._http.request("POST", route("capture"), body=body, repeatable=True)
+        reply = self._http.request(
+            "POST", route("capture"), body=body | {"dry_run": dry_run}, repeatable=True
+        )
         return list(map(Captured, reply["results"]))

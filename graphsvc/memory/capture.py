@@ -3,13 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 import prometheus_client
 
 from graphsvc.capture.corrections import corrected_claim, rejects
+from graphsvc.capture.judge import Judge
 from graphsvc.capture.preferences import preference_in
 from graphsvc.capture.screening import Kept, Skipped, screen
+from graphsvc.extraction.embeddings import Embedder
 from graphsvc.memory import dedup, trust
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.drafts import file_review, proposed
@@ -40,20 +42,28 @@ _MESSAGES = prometheus_client.Counter(
 )
 
 
+@cache
+def _judge(embedder: Embedder) -> Judge | None:
+    return Judge.using(embedder.embed)
+
+
 def capture(caller: Caller, conversation: Conversation) -> CaptureReport:
     caller.group(conversation.group, "write")
     check_text(conversation.model_dump(include={"source_id", "tags"}))
     results = [_capture(caller, conversation, message) for message in conversation.messages]
-    for result in results:
+    for result in [] if conversation.dry_run else results:
         _MESSAGES.labels(result.status, result.reason).inc()
     skips = Counter(result.reason for result in results if result.status == "skipped")
     return CaptureReport(results=results, counts=Counter(each.status for each in results), skipped=skips)
 
 
 def _capture(caller: Caller, conversation: Conversation, message: Message) -> Captured:
-    verdict = screen(message, caller.group(conversation.group).resource.capture)
+    settings = caller.group(conversation.group).resource.capture
+    verdict = screen(message, settings, _judge(caller.memory.embedder))
     if isinstance(verdict, Skipped):
         return Captured(status="skipped", reason=verdict.reason, pattern=verdict.pattern)
+    if conversation.dry_run:
+        return Captured(status="kept", reason=verdict.signal, type=verdict.signal)
     # A client's clock that runs ahead must not hide a memory until that time comes.
     now = from_microseconds(caller.memory.clock.now())
     kept = _Capture(caller, conversation, verdict, min(message.timestamp or now, now))

@@ -12,7 +12,7 @@ from graphsvc.model.fields import Body, GroupId, Items, Name, Time
 
 AUTO_CAPTURE = "auto-capture"
 Sensitivity = Literal["low", "normal", "high"]
-CaptureStatus = Literal["stored", "draft", "duplicate", "conflict", "skipped"]
+CaptureStatus = Literal["stored", "draft", "duplicate", "conflict", "skipped", "kept"]
 
 # A group's patterns run on pydantic's Rust engine, which never backtracks: its time is the pattern's size
 # times the text's. These limits bound both.
@@ -82,6 +82,7 @@ class Conversation(Body):
     source_id: Name
     messages: Items[Message]
     tags: Items[Name] = Field(default_factory=list)
+    dry_run: bool = Field(False, description="Only screen the messages: each is `kept` or `skipped`.")
 
 
 class Captured(Reply):

@@ -24,6 +24,12 @@ def test_a_dry_run_needs_no_service(run, home):
     assert "1 kept, 1 skipped (1 question)" in shown
 
 
+def test_a_dry_run_on_the_service_stores_nothing(run, home, user, sign_in):
+    sign_in(user)
+    result = run("capture", transcript(home), "--dry-run")
+    assert ("1 kept" in result.stdout, result.stderr, user.personal.episodes()) == (True, "", [])
+
+
 def test_a_transcript_keeps_its_dates_and_loads_once(run, home, user, sign_in):
     sign_in(user)
     result = run("capture", transcript(home, "{cut short"), exits=2)

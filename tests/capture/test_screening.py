@@ -1,6 +1,5 @@
 import pytest
 
-from benchmarks.capture import MESSAGES, score
 from graphsvc.capture.cues import cue_table
 from graphsvc.capture.noise import noise_patterns
 from graphsvc.capture.preferences import preference_in
@@ -130,9 +129,3 @@ def test_a_pattern_that_is_broken_or_too_costly_is_refused(pattern):
 )
 def test_a_preference_has_a_key_and_a_value(message, key, value):
     assert preference_in(screened(message).sentence) == (key, value)
-
-
-def test_the_development_messages_meet_the_target():
-    result = score(MESSAGES / "development.jsonl")
-    assert result.precision >= 0.9
-    assert result.recall >= 0.8

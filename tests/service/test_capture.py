@@ -79,7 +79,7 @@ def test_in_a_shared_group_a_capture_waits_for_a_person(admin, user):
 
 def test_a_group_sets_its_own_noise_and_sensitivity(group):
     group.patch(capture={"noise": {"vendors": "vendor"}, "sensitivity": "low"})
-    results = capture(group, DECISION, FACTS[0])
+    results = capture(group, DECISION, FACTS[0] + " That was a long afternoon." * 20)
     assert [(result["reason"], result["pattern"]) for result in results] == [
         ("noise", "vendors"),
         ("no_signal", None),

@@ -123,7 +123,7 @@ def test_forgetting_leaves_no_trace(user, everything):
     user.personal.store("The office is in Oslo.")
     for source, text in (("a", "My favourite theme is zebra"), ("b", "My preferred theme is zebra")):
         user.post("/v1/capture", json={"source_id": source, "messages": [{"role": "user", "content": text}]})
-    user.post(f"/v1/reviews/{conflict(user, 'zebrafish')}", json={"decision": "replace"})
+    expect(user.post(f"/v1/reviews/{conflict(user, 'zebrafish')}", json={"decision": "replace"}), 200)
     conflict(user, "zebrawood")
     [entry], before = entries(user), datetime.now(UTC).isoformat()
     expect(user.delete(f"{PATH}/{'reset' if everything else entry['id']}"), 200)

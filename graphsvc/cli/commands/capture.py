@@ -13,6 +13,7 @@ from graphsvc.cli import options
 from graphsvc.cli.failures import Exit
 from graphsvc.cli.service import connect
 from graphsvc.cli.terminal import cell, counted, excerpt, say, show_json, tell
+from graphsvc.client.errors import UnavailableError
 from graphsvc.files.dates import DateOrder
 from graphsvc.files.lines import Fault
 from graphsvc.files.transcripts import Turn, read_transcript
@@ -36,9 +37,7 @@ def capture(
         ),
     ],
     group: options.Group = "personal",
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what would be kept. Nothing leaves this machine.")
-    ] = False,
+    dry_run: options.DryRun = False,
     date_order: Annotated[
         DateOrder | None, typer.Option(help="How to read a date such as 01/02/2024.")
     ] = None,
@@ -47,7 +46,7 @@ def capture(
     """Remember the corrections, decisions, facts, lessons and preferences in past conversations."""
     turns, faulty = _read(files, date_order)
     results = []
-    for turn, result in map(_foreseen, turns) if dry_run else _sent(turns, group):
+    for turn, result in _foreseen(turns, group) if dry_run else _sent(turns, group, dry_run=False):
         shown = {} if result["status"] == "skipped" else {"content": scrubbed(turn.text)}
         results.append({"place": turn.place, "timestamp": turn.timestamp, **result, **shown})
         if shown and not as_json:
@@ -77,21 +76,31 @@ def _message(turn: Turn) -> dict[str, Any]:
     return {"role": "user", "content": scrubbed(turn.text)[:CONTENT_CHARACTERS], "timestamp": turn.timestamp}
 
 
-def _foreseen(turn: Turn) -> Outcome:
+def _foreseen(turns: list[Turn], group: str) -> list[Outcome]:
+    try:
+        return list(_sent(turns, group, dry_run=True))
+    except UnavailableError:
+        tell("graphsvc cannot be reached, so this is an estimate, from the wording rules alone.")
+        return list(map(_by_rules, turns))
+
+
+def _by_rules(turn: Turn) -> Outcome:
     verdict = screen(Message(**_message(turn)), CaptureSettings())
     if isinstance(verdict, Kept):
         return turn, {"status": "kept", "reason": verdict.signal, "type": verdict.signal}
     return turn, {"status": "skipped", **verdict._asdict()}
 
 
-def _sent(turns: list[Turn], group: str) -> Iterator[Outcome]:
+def _sent(turns: list[Turn], group: str, *, dry_run: bool) -> Iterator[Outcome]:
     client = connect()
     for (source_id, folder), run in groupby(turns, key=lambda turn: (turn.source_id, turn.folder)):
         conversation, tags = list(run), repository_tags(folder)
         for start in range(0, len(conversation), _BATCH):
             batch = conversation[start : start + _BATCH]
             messages = map(_message, batch)
-            results = client.capture(messages, source_id=source_id[-NAME_CHARACTERS:], group=group, tags=tags)
+            results = client.capture(
+                messages, source_id=source_id[-NAME_CHARACTERS:], group=group, tags=tags, dry_run=dry_run
+            )
             yield from zip(batch, (result.json for result in results), strict=True)
 
 
@@ -103,4 +112,4 @@ def _summary(results: list[dict[str, Any]], dry_run: bool) -> str:
     ]
     reasons = f" ({', '.join(f'{count} {reason}' for reason, count in skips.most_common())})" if skips else ""
     heading = f"{counted(len(results), 'message')} of yours{': ' if parts else ''}"
-    return f"{heading}{', '.join(parts)}{reasons}.{' Nothing was sent.' if dry_run else ''}"
+    return f"{heading}{', '.join(parts)}{reasons}.{' Nothing was stored.' if dry_run else ''}"

@@ -1,16 +1,12 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from graphsvc.agents.hook import Hook
+from graphsvc.agents.hook import answer
 from graphsvc.cli import options
-from graphsvc.cli.terminal import tell
 
 app = typer.Typer()
-
-_SECONDS = 3
 
 
 @app.command()
@@ -23,8 +19,4 @@ def hook(
     ] = None,
 ) -> None:
     """Capture the prompt in an agent's hook event, read from standard input. Always exits 0."""
-    running = Hook(group, recall, _SECONDS, connection)
-    if reply := running.run():
-        print(json.dumps(reply))
-    for problem in dict.fromkeys(running.problems):
-        tell(f"graphsvc: {problem}")
+    answer(group, recall=recall, connection=connection)
