@@ -18,7 +18,7 @@ from graphsvc.analyst.marks import mark, unmarked
 from graphsvc.analyst.scope import Draft, Scope
 from graphsvc.analyst.terms import ELEMENTS, Kind, Term, both, listed
 from graphsvc.analyst.tokens import name_of
-from graphsvc.analyst.visibility import NODE_LABELS, RELATIONSHIPS, in_groups
+from graphsvc.analyst.visibility import ENTITY, NODE_LABELS, RELATIONSHIPS, in_groups
 
 # The planner moves no filter and no sort across a SKIP.
 FENCE = "WITH * SKIP $zero"
@@ -301,7 +301,8 @@ class Match:
         inner, member = _Region(region.scope), self._draft.variable().text
         visible = both(self._visible.relationship(member, step.types))
         inner.conditions.append(f"all({member} IN relationships({path}) WHERE {visible})")
-        if visible_nodes := self._visible.node(member, step.left | step.right, anchored=True):
+        # A path of no length may be one entity, whatever the relationship's type.
+        if visible_nodes := self._visible.node(member, {ENTITY, *step.left, *step.right}, anchored=True):
             inner.conditions.append(f"all({member} IN nodes({path}) WHERE {both(visible_nodes)})")
         inner.tests = [test for test in region.tests if test.mentions({path.text, step.variable.text})]
         region.tests = [test for test in region.tests if test not in inner.tests]
