@@ -15,6 +15,7 @@ from pydantic import AfterValidator, BaseModel, Field, JsonValue
 from graphsvc.model.episodes import Reply
 from graphsvc.model.errors import OverLimit, Refusal
 from graphsvc.model.fields import Body, Name, SmallObject, Term, Time
+from graphsvc.model.limits import NAME_CHARACTERS
 from graphsvc.model.names import name_key, term_key
 from graphsvc.model.queries import Answered, Moment, Page, Paging
 from graphsvc.model.reviews import Decision
@@ -184,9 +185,13 @@ def doubtful(entry: Entry, as_of: datetime) -> Doubtful | None:
     return Doubtful(**dict(entry), reasons=["weak"], action=action) if weak else None
 
 
+_Filter = Annotated[str, Field(max_length=NAME_CHARACTERS)]
+
+
 class KnowledgeQuery(Paging, Moment):
-    category: Term | None = None
-    search: Name | None = Field(None, description="Words that the key, value or context must hold.")
+    # Existing clients send `?category=&search=` for no filter.
+    category: _Filter = ""
+    search: _Filter = Field("", description="Words that the key, value or context must hold.")
     sort: Annotated[
         str, Field(pattern=r"^-?(updated_at|created_at|confidence|reinforcement_count|category|key)$")
     ] = "-updated_at"
@@ -197,7 +202,7 @@ class KnowledgeQuery(Paging, Moment):
         return (
             (entry.learned or self.observed)
             and term_key(self.category or entry.category) == term_key(entry.category)
-            and all(word in text for word in name_key(self.search or "").split())
+            and all(word in text for word in name_key(self.search).split())
         )
 
 

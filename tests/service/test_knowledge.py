@@ -111,7 +111,7 @@ def test_lists_are_filtered_sorted_and_paged(user):
     learn(user)
     learn(user, {"level": "expert"}, category="skill", key="python")
     assert [e["value"] for e in entries(user, category="Skill")] == [{"level": "expert"}]
-    assert values(user, search="THEME") == ["dark"]
+    assert values(user, category="", search="THEME") == ["dark"]
     first = user.read(PATH, limit=1, sort="-updated_at")
     second = user.read(PATH, limit=1, sort="-updated_at", cursor=first["next_cursor"])
     assert [page["entries"][0]["key"] for page in (first, second)] == ["python", "theme"]
