@@ -19,7 +19,6 @@ _ROMAN = re.compile(r"x{0,2}(?:ix|iv|v?i{0,3})")
 _LEGAL_FORMS = {"inc", "corp", "corporation", "ltd", "limited", "llc", "llp", "plc", "gmbh", "ag", "co"}
 _GENERIC_NOUNS = {"service", "application", "system", "project", "tool", "company"}
 _ABBREVIATIONS = {
-    "&": "and",
     "app": "application",
     "config": "configuration",
     "db": "database",
@@ -44,6 +43,7 @@ class Spelling:
     @classmethod
     def of(cls, name: str) -> Self:
         plain = _APOSTROPHES.sub("", _ACCENTS.sub("", unicodedata.normalize("NFD", name_key(name))))
+        plain = plain.replace("&", " and ")
         words = [_ABBREVIATIONS.get(word, word) for word in _SEPARATORS.split(plain) if word]
         if len(words) > 1 and words[0] == "the":
             del words[0]

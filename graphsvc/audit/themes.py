@@ -42,10 +42,26 @@ def _partition(triples: list[tuple[str, str, str]], seed: int, resolution: float
     graph: nx.Graph[int] = nx.Graph()
     graph.add_nodes_from(range(len(names)))
     graph.add_weighted_edges_from((a, b, count) for (a, b), count in links.items())
-    found = nx.community.louvain_communities(graph, resolution=resolution, seed=seed)
+    found = _louvain(graph, seed, resolution)
     # Louvain can leave a community in pieces that no fact joins.
     pieces = (piece for nodes in found for piece in nx.connected_components(graph.subgraph(nodes)))
     return {names[node]: position for position, piece in enumerate(pieces) for node in piece}
+
+
+def _louvain(graph: "nx.Graph[int]", seed: int, resolution: float) -> list[set[int]]:
+    """NetworkX 3.6 can move a node to and fro for ever on a rounding error, so its sums are made exact.
+
+    A loop on a spare node pads the total weight, by which it divides, to a power of two. The resolution
+    grows to match, and is rounded to a binary fraction.
+    """
+    weight = int(graph.size(weight="weight"))
+    if weight == 0:
+        return []
+    padded, spare = 2 ** weight.bit_length(), -1
+    graph.add_edge(spare, spare, weight=padded - weight)
+    resolution = round(1024 * resolution * padded / weight) / 1024
+    found = nx.community.louvain_communities(graph, resolution=resolution, seed=seed)
+    return [nodes for nodes in found if spare not in nodes]
 
 
 def _theme(names: list[str], facts: list[list[Edge]]) -> Theme:

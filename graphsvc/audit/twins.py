@@ -112,6 +112,9 @@ class Twins:
 
 
 def _by_meaning(series: list[list[Spelling]], embed: Embed) -> Iterator[_Pair]:
+    # The model reads English. To it, two names in another script may be the same unknown tokens.
+    legible = ([spelling for spelling in names if spelling.letters.isascii()] for names in series)
+    series = [names for names in legible if len(names) > 1]
     vectors, first = embed([spelling.name for names in series for spelling in names]), 0
     for names in series:
         close = close_pairs(vectors[first : first + len(names)], _LEAST_COSINE_IF_CLIPPED)
