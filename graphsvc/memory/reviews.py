@@ -6,6 +6,7 @@ from pydantic import Field
 
 from graphsvc.memory import sources
 from graphsvc.memory.caller import Caller, echo
+from graphsvc.memory.copies import prepare_promotion
 from graphsvc.memory.drafts import Apply, Outdated, choices, present, require_author_access
 from graphsvc.memory.edit import Edit, editing
 from graphsvc.memory.extraction import extract
@@ -165,5 +166,6 @@ _PREPARE: dict[str, Callable[[Caller, Group, StoredReview, Decision], Apply]] = 
     "episode": _prepare_episode,
     "source": _prepare_source,
     "finding": prepare_finding,
+    "promotion": prepare_promotion,
     "knowledge": prepare_knowledge,
 }
