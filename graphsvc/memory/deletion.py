@@ -6,7 +6,7 @@ from graphsvc.memory.caller import Caller
 from graphsvc.memory.edit import editing
 from graphsvc.memory.service import Memory
 from graphsvc.model.episodes import Recorded
-from graphsvc.model.errors import Invalid
+from graphsvc.model.errors import Invalid, Unavailable
 from graphsvc.model.times import OPEN
 from graphsvc.store import hiding
 from graphsvc.store.trail import SERVICE, record_event
@@ -44,5 +44,7 @@ def clear_leftovers(memory: Memory, group_id: str, *, even_if_running: bool = Fa
 
 
 def clear_all_leftovers(memory: Memory) -> None:
-    for group_id in hiding.hidden_groups(memory.database):
-        clear_leftovers(memory, group_id)
+    # What is missed stays hidden, until the next start or the next use of its name.
+    with suppress(Unavailable):
+        for group_id in hiding.hidden_groups(memory.database):
+            clear_leftovers(memory, group_id)

@@ -9,11 +9,13 @@ from graphsvc.memory.placement import Target
 from graphsvc.memory.submission import Submission
 from graphsvc.model.episodes import Episode
 from graphsvc.model.errors import NotFound
+from graphsvc.model.export import EpisodeLine, FactLine
 from graphsvc.model.names import digest, name_key, term_key
 from graphsvc.model.times import Instant, from_microseconds
 from graphsvc.model.versions import Line, NewEpisode, NewFact, Place, Version, new_id
 from graphsvc.model.writes import Link, Statement, Write
 from graphsvc.store.groups import GroupTransaction
+from graphsvc.store.jobs import last_extracted_version
 from graphsvc.store.versions import versions_by_id
 
 _EDITED = "Its source was imported again with this line changed."
@@ -23,6 +25,13 @@ def exact_digest(write: Write, facet: str | None, source_id: str | None) -> str:
     """The SHA-256 that exact duplicates share: text, facet, source and given facts."""
     facts = sorted(map(_statement_digest, write.facts or []))
     return digest(write.text.strip(), facet and name_key(facet), source_id, facts)
+
+
+def digest_as_written(episode: EpisodeLine, facts: list[FactLine]) -> str:
+    """`exact_digest` of the write that an exported or promoted episode came from."""
+    given = [fact.statement() for fact in facts] if episode.extraction.method == "given" else None
+    write = Write.model_construct(content=episode.content, facts=given)
+    return exact_digest(write, episode.facet, episode.source_id)
 
 
 def _statement_digest(s: Statement) -> str:
@@ -76,10 +85,11 @@ class Proposal:
         """Refuses a write that has no place."""
         episode_id = new_id()
         place = self._place(episode_id)
-        statements = extracted.statements
+        statements = extracted.stored
         chains: list[str | None] = [None] * len(statements)
         if self.corrected:
-            chains = placement.inherited_chains(self.tx, self.corrected.id, statements)
+            with_facts = last_extracted_version(self.tx, self.corrected.id)
+            chains = placement.inherited_chains(self.tx, with_facts, statements)
         facts = list(map(NewFact, statements, extracted.fact_embeddings, chains))
         episode = self._episode(episode_id, extracted)
         return NewEpisode(

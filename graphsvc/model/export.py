@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, TypeAdapter, ValidationError
 
 from graphsvc.model import limits
+from graphsvc.model.aliases import Alias
 from graphsvc.model.ends import Rule
 from graphsvc.model.episodes import Extraction
 from graphsvc.model.errors import Refusal
@@ -15,7 +16,7 @@ from graphsvc.model.fields import Body, GroupId, Name, Term, Time, refusal_for
 from graphsvc.model.groups import Resource
 from graphsvc.model.order import instant_of, turn
 from graphsvc.model.reviews import Choice, ReviewKind, Status
-from graphsvc.model.times import from_microseconds, to_microseconds
+from graphsvc.model.times import OPEN, from_microseconds, to_microseconds
 from graphsvc.model.writes import Action, HumanSignal, Link, Medium, Statement
 
 VERSION = 1
@@ -51,6 +52,10 @@ class AliasLine(Body):
     alias: Name
     created_at: Time
     removed_at: Time | None = None
+
+    def recorded(self) -> Alias:
+        removed = to_microseconds(self.removed_at) if self.removed_at else OPEN
+        return Alias(self.name, self.alias, to_microseconds(self.created_at), removed)
 
 
 class EntityLine(Body):

@@ -1,0 +1,68 @@
+"""Exporting a group, and restoring one. Neither holds the file in memory."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+from graphsvc.client.errors import UnavailableError
+from graphsvc.client.feature import Feature
+from graphsvc.client.records import Record
+from graphsvc.client.transport import route
+
+_CHUNK_BYTES = 64 * 1024
+
+File = str | PathLike[str] | BinaryIO
+
+
+class Restored(Record):
+    group_id: str
+    known_at: datetime
+    counts: dict[str, int]
+    ids_kept: bool
+    warnings: list[str]
+
+
+class Exports(Feature):
+    def export(self, file: File, *, group: str | None = None) -> dict[str, int]:
+        """Write a group with its history, and count the lines. A path is replaced only by a whole file."""
+        chunks = self._http.download(route("groups", group or self.group, "export"))
+        if not isinstance(file, str | PathLike):
+            return _copy(chunks, file)
+        path = Path(file)
+        if path.exists() and not path.is_file():
+            with path.open("wb") as device:
+                return _copy(chunks, device)
+        with TemporaryDirectory(dir=path.resolve().parent, prefix=".graphsvc-") as folder:
+            partial_file = Path(folder, "export")
+            partial_file.touch(mode=0o600)
+            with partial_file.open("wb") as opened:
+                counts = _copy(chunks, opened)
+            partial_file.replace(path.resolve())
+        return counts
+
+    def restore(self, file: File, *, group: str) -> Restored:
+        """Load an export into a group that is new or empty. For service admins."""
+        if isinstance(file, str | PathLike):
+            with Path(file).open("rb") as opened:
+                return self.restore(opened, group=group)
+        chunks = iter(partial(file.read, _CHUNK_BYTES), b"")
+        return Restored(self._http.request("POST", route("groups", group, "restore"), lines=chunks))
+
+
+def _copy(chunks: Iterator[bytes], file: BinaryIO) -> dict[str, int]:
+    tail = b""
+    for chunk in chunks:
+        file.write(chunk)
+        tail = (tail + chunk)[-_CHUNK_BYTES:]
+    last = {}
+    with suppress(ValueError):
+        last = json.loads(tail.rstrip().rpartition(b"\n")[2])
+    if last.get("record") != "end":
+        raise UnavailableError(f"The export is incomplete. {last.get('detail', 'Run it again.')}")
+    return dict(last["counts"])
