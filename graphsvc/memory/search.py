@@ -1,22 +1,27 @@
-"""Hybrid search: words and meaning each offer candidates, and their scores are fused."""
+"""Hybrid search: words and meaning each offer candidates, which are then ranked together."""
 
-import re
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from pydantic import Field
 
 from graphsvc.memory.caller import Caller, echo
+from graphsvc.memory.cues import Cues
+from graphsvc.memory.ranking import LEADING, REACH, Ranking, noted_in
 from graphsvc.model.episodes import Episode, Fact
 from graphsvc.model.queries import Answered, SearchQuery
-from graphsvc.store.search import EPISODES, FACTS, Finder, Searched
+from graphsvc.model.versions import Vector
+from graphsvc.store.candidates import EPISODES, FACTS, Filters, Hit, Pool
+from graphsvc.store.database import Reader
+from graphsvc.store.search import MOST_SOURCES, read_folded, read_passages
 
-_MOST_WORDS = 64
-_POOL = 30
+# Tasks start in the order given, and wait only for earlier ones, so a full pool cannot deadlock.
+_WORKERS = ThreadPoolExecutor(max_workers=32, thread_name_prefix="search")
 
 
 class FoundFact(Fact):
-    """Facts with the same three parts, folded into the best match, with their weights summed."""
+    """Facts with the same three parts, folded into the newest, with their weights summed."""
 
-    episodes: list[str] = Field(description="The newest 100 episodes that state it.")
+    episodes: list[str] = Field(description=f"The newest {MOST_SOURCES} episodes that state it.")
 
 
 class Found(Answered):
@@ -28,18 +33,33 @@ def search(caller: Caller, query: SearchQuery) -> Found:
     view = caller.view(query)
     if not view.groups or not query.query.strip():
         return Found(**echo(view), episodes=[], facts=[])
-    finder = Finder(caller.database, view, query, caller.memory.embedder.embed([query.query])[0])
-    words = list(dict.fromkeys(re.findall(r"\w+(?:[.']\w+)*", query.query.lower())))[:_MOST_WORDS]
-    pool = max(_POOL, 2 * query.limit)
-    episodes = finder.episodes(_ranked(finder, EPISODES, words, pool)[: query.limit])
-    folded: dict[str, FoundFact] = {}
-    for triple, fact, weight, sources in finder.facts(_ranked(finder, FACTS, words, pool)):
-        folded.setdefault(triple, FoundFact(**dict(fact) | {"weight": weight}, episodes=sources))
-    return Found(**echo(view), episodes=episodes, facts=list(folded.values())[: query.limit])
+    reader, filters, cues = caller.database, Filters(view, query), Cues(query.query, view.as_of)
+    episodes, facts = Pool(reader, filters, EPISODES), Pool(reader, filters, FACTS)
+    # Neo4j looks up the words while the query is embedded. Then episodes and facts go side by side.
+    worded_episodes = _WORKERS.submit(episodes.by_words, cues.phrases, cues.prefixes)
+    worded_facts = _WORKERS.submit(facts.by_words, cues.phrases, cues.prefixes)
+    [vector] = caller.memory.embedder.embed([query.query])
+    found_facts = _WORKERS.submit(lambda: _facts(reader, filters, _rank(facts, cues, vector, worded_facts)))
+    found_episodes = _episodes(reader, filters, _rank(episodes, cues, vector, worded_episodes))
+    return Found(**echo(view), episodes=found_episodes, facts=found_facts.result())
 
 
-def _ranked(finder: Finder, kind: Searched, words: list[str], pool: int) -> list[str]:
-    hits = {hit.element: hit for hit in finder.by_meaning(kind, pool) + finder.by_words(kind, words, pool)}
-    best_words = max((hit.words for hit in hits.values()), default=0) or 1
-    ranked = sorted(hits.values(), key=lambda hit: (hit.cosine + 0.5 * hit.words / best_words, hit.order))
-    return [hit.element for hit in reversed(ranked)]
+def _rank(pool: Pool, cues: Cues, vector: Vector, by_words: Future[list[Hit]]) -> Ranking:
+    by_meaning = pool.by_meaning(vector)
+    if cues.period:
+        by_meaning += pool.by_meaning(vector, *noted_in(cues.period))
+    return Ranking(cues, by_meaning, by_words.result())
+
+
+def _episodes(reader: Reader, filters: Filters, ranking: Ranking) -> list[Episode]:
+    limit = filters.query.limit
+    passages = read_passages(reader, filters, ranking.best(max(limit, LEADING)), LEADING, REACH)
+    best = [key for key in ranking.with_neighbours(passages.neighbours) if key in passages.rows]
+    return [passages.episode(key) for key in best[:limit]]
+
+
+def _facts(reader: Reader, filters: Filters, ranking: Ranking) -> list[FoundFact]:
+    return [
+        FoundFact(**vars(fact) | {"weight": weight}, episodes=episodes)
+        for fact, weight, episodes in read_folded(reader, filters, ranking.best(filters.query.limit))
+    ]
