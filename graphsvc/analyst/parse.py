@@ -52,7 +52,7 @@ def parse(text: str) -> Syntax:
         reason = "this quote is never closed." if error.char in "'\"`" else f"unexpected {error.char!r}."
         raise refusal_at(error.line, error.column, reason) from None
     except UnexpectedToken as error:
-        raise _unexpected(error.token, previous, error.expected) from None
+        raise _unexpected(error.token, previous, parser.accepts()) from None
     _check_depth(tree)
     return tree
 
