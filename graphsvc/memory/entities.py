@@ -10,7 +10,7 @@ from graphsvc.model.views import View
 from graphsvc.store.database import Row
 from graphsvc.store.entities import facts_around, find_entities, shortest_paths
 
-_DESCRIBING_FACTS = 5
+DESCRIBING_FACTS = 5
 
 
 class Neighbour(Reply):
@@ -75,7 +75,7 @@ def entity_types(facts: list[Fact]) -> dict[str, str]:
 
 
 def describe(name: str, facts: list[Fact]) -> str:
-    own = [fact for fact in facts if name in (fact.subject, fact.object)][:_DESCRIBING_FACTS]
+    own = [fact for fact in facts if name in (fact.subject, fact.object)][:DESCRIBING_FACTS]
     # A fact's own sentence may also state others, which have ended.
     negation = {True: "not ", False: ""}
     return "; ".join(

@@ -73,3 +73,23 @@ def shortest_paths(
         **scope(view),
     )
     return [(row["names"], list(map(to_fact, row["facts"]))) for row in rows]
+
+
+def summarise_entities(
+    reader: Reader, view: View, ranked_keys: list[str], *, limit: int, facts: int
+) -> list[tuple[str, str, list[Fact]]]:
+    """The first of these entities that have a visible fact: each one's id, name and newest facts."""
+    rows = reader.read(
+        f"""UNWIND range(0, size($keys) - 1) AS rank MATCH (n:Entity {{key: $keys[rank]}})
+        WHERE EXISTS {{ (n)-[f:RELATES_TO]-() WHERE {visible("f", view)} }}
+        WITH n, rank ORDER BY rank LIMIT $limit
+        RETURN n.uuid AS id, n.name AS name, COLLECT {{
+            MATCH (n)-[f:RELATES_TO]-() WHERE {visible("f", view)}
+            WITH DISTINCT f ORDER BY f.order DESC LIMIT $facts RETURN {fact_shape("f", view)}
+        }} AS facts ORDER BY rank""",
+        keys=ranked_keys,
+        limit=limit,
+        facts=facts,
+        **scope(view),
+    )
+    return [(row["id"], row["name"], list(map(to_fact, row["facts"]))) for row in rows]

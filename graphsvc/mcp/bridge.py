@@ -1,0 +1,142 @@
+"""A relay between MCP on standard streams and the service's MCP over HTTP.
+
+The service is stateless, so each line is one POST, and a restart between two of them goes unnoticed.
+The SDK is not imported: it takes longer to load than agents like to wait for a server.
+"""
+
+import base64
+import json
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import IO, Any
+
+import urllib3
+
+from graphsvc.client.endpoint import HOW_TO_START, Endpoint, find_endpoint
+from graphsvc.client.errors import GraphsvcError, UnavailableError, refusal
+
+Json = dict[str, Any]
+
+_AT_ONCE = 8
+_TIMEOUT = urllib3.Timeout(connect=5, read=600)
+# Only a request that never left is sent again, since a write may not be repeatable.
+_RETRY = urllib3.Retry(connect=2, read=False, other=0, status=0, redirect=False, backoff_factor=0.1)
+_VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+_PARSE_ERROR, _INVALID_REQUEST, _INTERNAL_ERROR = -32700, -32600, -32603
+
+
+class Bridge:
+    def __init__(self, path: str, output: IO[bytes], report: Callable[[str], None]) -> None:
+        self._path, self._output, self._report = path, output, report
+        self._writing = threading.Lock()
+        self._endpoint: Endpoint | None = None
+        self._negotiated: str | None = None
+        self.failure: GraphsvcError | None = None  # of the latest request
+
+    def relay(self, lines: Iterable[bytes]) -> None:
+        """Until the input ends, and every request in it has its answer."""
+        # The service may yet start, so this only gets the cause into the agent's log early.
+        self._answer({"jsonrpc": "2.0", "id": 0, "method": "ping"})
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
+            for line in lines:
+                if line.strip():
+                    pool.submit(self._relay_one, line)
+
+    def _relay_one(self, line: bytes) -> None:
+        try:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
+            self._send(_error(None, _PARSE_ERROR, "This line is not JSON."))
+            return
+        if not isinstance(message, dict) or not isinstance(message.get("params") or {}, dict):
+            self._send(_error(None, _INVALID_REQUEST, "Send one JSON-RPC message on each line."))
+        # A stateless service has no use for notifications, and asks nothing that could be answered.
+        elif "id" in message and "method" in message:
+            self._send(self._answer(message))
+
+    def _answer(self, request: Json) -> Json:
+        try:
+            reply = self._post(request)
+        except GraphsvcError as error:
+            # The service may come back on another port.
+            self._endpoint = None
+            if str(error) != str(self.failure):
+                self._report(str(error))
+            self.failure = error
+            return _failed(request, str(error))
+        self.failure = None
+        if request["method"] == "initialize":
+            self._negotiated = reply.get("result", {}).get("protocolVersion")
+        return reply | {"id": request["id"]}
+
+    def _post(self, request: Json) -> Json:
+        self._endpoint = endpoint = self._endpoint or find_endpoint(None, None)
+        headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+        if endpoint.key:
+            headers["Authorization"] = f"Bearer {endpoint.key}"
+        try:
+            response = endpoint.connections.urlopen(
+                "POST",
+                endpoint.url + self._path,
+                body=json.dumps(request).encode(),
+                headers=headers | self._routing(request),
+                redirect=False,
+                retries=_RETRY,
+                timeout=_TIMEOUT,
+            )
+        except urllib3.exceptions.MaxRetryError as error:
+            raise UnavailableError(f"Cannot reach graphsvc at {endpoint.url}. {HOW_TO_START}") from error
+        except urllib3.exceptions.HTTPError as error:
+            raise UnavailableError(
+                f"graphsvc at {endpoint.url} stopped answering. A write may or may not have been stored."
+            ) from error
+        return _decoded(response, endpoint)
+
+    def _routing(self, request: Json) -> dict[str, str]:
+        """From its 2026 revision on, MCP names the version in each request, and repeats parts as headers."""
+        params = request.get("params") or {}
+        meta = params.get("_meta")
+        version = meta.get(_VERSION_KEY) if isinstance(meta, dict) else None
+        if version is None:
+            return {"MCP-Protocol-Version": self._negotiated} if self._negotiated else {}
+        name = params.get("name", params.get("uri"))
+        routing = {"MCP-Protocol-Version": version, "Mcp-Method": request["method"], "Mcp-Name": name}
+        return {header: _header_value(str(value)) for header, value in routing.items() if value is not None}
+
+    def _send(self, message: Json) -> None:
+        with self._writing:
+            self._output.write(json.dumps(message, separators=(",", ":")).encode() + b"\n")
+            self._output.flush()
+
+
+def _header_value(text: str) -> str:
+    if text.isascii() and text.isprintable() and text == text.strip() and not text.startswith("=?"):
+        return text
+    return f"=?base64?{base64.b64encode(text.encode(errors='replace')).decode()}?="
+
+
+def _decoded(response: urllib3.BaseHTTPResponse, endpoint: Endpoint) -> Json:
+    reply = None
+    with suppress(ValueError):
+        reply = json.loads(response.data)
+    if isinstance(reply, dict) and "jsonrpc" in reply:
+        return reply
+    if isinstance(reply, dict) and reply.keys() >= {"code", "detail"}:
+        if response.status == 401:
+            reply["detail"] = f"graphsvc at {endpoint.url} needs a valid key: set GRAPHSVC_KEY."
+        raise refusal(response.status, reply)
+    raise GraphsvcError(f"{endpoint.url} answered {response.status}, but not with MCP; check GRAPHSVC_URL.")
+
+
+def _failed(request: Json, cause: str) -> Json:
+    """A failed call is a tool result, so that the model reads it and can tell the user."""
+    if request["method"] != "tools/call":
+        return _error(request["id"], _INTERNAL_ERROR, cause)
+    result = {"content": [{"type": "text", "text": cause}], "isError": True, "resultType": "complete"}
+    return {"jsonrpc": "2.0", "id": request["id"], "result": result}
+
+
+def _error(request_id: object, code: int, message: str) -> Json:
+    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}

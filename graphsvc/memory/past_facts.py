@@ -1,0 +1,18 @@
+"""Searching the facts that have ended together with those that hold."""
+
+from graphsvc.memory.caller import Caller
+from graphsvc.model.episodes import Fact
+from graphsvc.model.queries import SearchQuery
+from graphsvc.store.word_search import begun_facts
+
+_POOL = 30
+_WEIGHT_OF_WORDS = 0.5
+
+
+def search_past_facts(caller: Caller, query: SearchQuery) -> list[Fact]:
+    """Equal facts are not folded, since each has its own dates. What was retracted or corrected stays out."""
+    [vector] = caller.memory.embedder.embed([query.query])
+    found = begun_facts(caller.database, caller.view(query), query.query, vector, max(_POOL, query.limit))
+    best_words = max((words for *_, words in found), default=0) or 1
+    scores = {fact.id: cosine + _WEIGHT_OF_WORDS * words / best_words for fact, cosine, words in found}
+    return sorted((fact for fact, *_ in found), key=lambda fact: -scores[fact.id])[: query.limit]
