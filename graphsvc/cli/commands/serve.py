@@ -1,5 +1,7 @@
+import os
 import shlex
 import shutil
+import stat
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +9,7 @@ from typing import Annotated
 import typer
 
 from graphsvc.cli.terminal import say
+from graphsvc.console.tickets import MINUTES, sign_in_link
 
 app = typer.Typer()
 
@@ -25,7 +28,9 @@ def serve(
     def welcome(url: str, admin_key: str) -> None:
         key_file = shlex.quote(str(settings.data_dir.resolve() / "admin.key"))
         key = "$GRAPHSVC_ADMIN_KEY" if settings.admin_key else f"$(cat {key_file})"
-        say(f"graphsvc is serving at {url}\n  API pages  {url}/docs\n  Admin key  {key}")
+        console = f"{url}/" if settings.admin_key else _way_in(url, admin_key, host)
+        say(f"graphsvc is serving at {url}")
+        say(f"  Console    {console}\n  API pages  {url}/docs\n  Admin key  {key}")
         if demo:
             say("\nAsk what was true of billing in June 2023:")
             if not settings.admin_key:
@@ -35,6 +40,17 @@ def serve(
         sys.stdout.flush()
 
     server.serve(settings, host, port, demo=demo, on_ready=welcome)
+
+
+def _way_in(url: str, admin_key: str, host: str) -> str:
+    """A link that signs the owner in, unless it would land in a log."""
+    command = f"`{_own_command()} console`"
+    output = os.fstat(sys.stdout.fileno()).st_mode
+    # launchd logs to a file, and systemd to a socket. A container logs to a pipe, but not on loopback.
+    if sys.stdout.isatty() or (stat.S_ISFIFO(output) and host in ("127.0.0.1", "localhost", "::1")):
+        note = f"It signs you in once, within {MINUTES} minutes; {command} prints another."
+        return f"{sign_in_link(url, admin_key)}\n             {note}"
+    return f"{url}/\n             {command} prints a link that signs you in."
 
 
 def _own_command() -> str:

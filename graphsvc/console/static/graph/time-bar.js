@@ -1,0 +1,107 @@
+// The two time controls: what was true, and what the service had been told.
+
+import { change, parameter } from "../address.js";
+import { fill, h, icon, shortcuts } from "../dom.js";
+import { DAY, endOf, moment, spelled, startOf } from "../format.js";
+import { timeField } from "../time-field.js";
+import { ticks } from "../timeline/axis.js";
+import { button, iconButton } from "../widgets.js";
+
+const STEPS = 500;
+const BINS = 100;
+const PLAY_MS = 12_000;
+const FRAME_MS = 48;
+
+/** `preview` gets each instant that the slider passes. The address changes when it comes to rest. */
+export function timeBar(signal, preview) {
+  const asOfField = timeField(signal, "as_of", "As of");
+  const knownField = timeField(signal, "known_at", "Known at");
+  const asOfSlider = h("input", { type: "range", max: STEPS, "aria-label": "As of slider" });
+  const knownSlider = h("input", { type: "range", max: 0, "aria-label": "Known at slider" });
+  const [activity, scale] = [h("div.activity"), h("div.scale", { "aria-hidden": true })];
+  const playButton = iconButton("play", "Play", () => (playing ? stop() : play()));
+  let [events, records, first, last, now, shown] = [[], [], 0, 1, 0, 0];
+  let playing = null;
+
+  const share = (time) => (time - first) / (last - first);
+  const spelling = (time) => (time === now ? null : spelled(time));
+  const settle = (time) => change({ as_of: spelling(time) }, { replace: true });
+
+  function timeAt(step) {
+    const unit = [DAY, 60_000, 1000].find((size) => size <= (last - first) / 100) ?? 1;
+    return step >= STEPS ? last : Math.floor((first + (step / STEPS) * (last - first)) / unit) * unit;
+  }
+
+  function pass() {
+    shown = timeAt(asOfSlider.valueAsNumber);
+    asOfField.value = spelling(shown) ?? "";
+    preview(shown);
+  }
+
+  function play() {
+    let step = asOfSlider.valueAsNumber % STEPS;
+    fill(playButton, icon("pause")).ariaPressed = true;
+    playing = setInterval(() => {
+      asOfSlider.value = step += (STEPS * FRAME_MS) / PLAY_MS;
+      pass();
+      if (step >= STEPS) stop();
+    }, FRAME_MS);
+  }
+
+  function stop() {
+    if (!playing) return;
+    clearInterval(playing);
+    playing = null;
+    fill(playButton, icon("play")).ariaPressed = false;
+    settle(shown);
+  }
+
+  const previous = () => (stop(), settle(events.findLast((time) => time < shown) ?? shown));
+  const next = () => (stop(), settle(events.find((time) => time > shown) ?? last));
+  const recordAt = () => records[knownSlider.valueAsNumber] ?? null;
+
+  asOfSlider.oninput = pass;
+  asOfSlider.onpointerdown = asOfField.onfocus = stop;
+  asOfSlider.onchange = () => settle(shown);
+  knownSlider.oninput = () => (knownField.value = recordAt() ?? "");
+  knownSlider.onchange = () => change({ known_at: recordAt() }, { replace: true });
+  shortcuts(signal, (key) => ({ "[": previous, "]": next })[key]);
+  signal.addEventListener("abort", () => clearInterval(playing));
+
+  /** Fit both sliders to the facts as they are known today. `present` is what an empty `as_of` means. */
+  function span(facts, present) {
+    now = present;
+    events = [...new Set(facts.flatMap((fact) => [startOf(fact), endOf(fact)]))].filter(Number.isFinite).sort((a, b) => a - b);
+    records = [...new Set(facts.map((fact) => fact.created_at))].sort((a, b) => Date.parse(a) - Date.parse(b) || a.localeCompare(b));
+    last = Math.max(now, events.at(-1) ?? now);
+    first = Math.min(now - 1000, events[0] ?? now - DAY);
+    first -= (last - first) * 0.02;
+    const bins = Map.groupBy(events, (time) => Math.floor(share(time) * BINS));
+    const busiest = Math.max(3, ...[...bins.values()].map((times) => times.length));
+    fill(activity, [...bins].map(([, times]) =>
+      h("i", { style: { left: `${share(times[0]) * 100}%`, height: `${25 + (75 * times.length) / busiest}%` } })));
+    fill(scale, ticks(first, last, 7).map(({ time, label }) => h("span", { style: { left: `${share(time) * 100}%` } }, label)));
+    knownSlider.max = records.length;
+    const known = parameter("known_at");
+    const exact = records.indexOf(known);
+    knownSlider.value = !known ? records.length : exact >= 0 ? exact : records.findLastIndex((time) => Date.parse(time) <= now);
+    knownSlider.ariaValueText = known ?? "now";
+    asOfField.placeholder = known ? "as known" : "now";
+  }
+
+  function show(time) {
+    // A slider that already stands for this time is left alone, or rounding would undo an arrow key.
+    if (timeAt(asOfSlider.valueAsNumber) !== time) asOfSlider.value = share(time) * STEPS;
+    asOfSlider.ariaValueText = moment(time);
+    shown = time;
+  }
+
+  const element = h("div.time-bar",
+    h("b", { title: "What was true at this date (UTC)" }, "As of"), asOfField,
+    h("div.track", activity, asOfSlider, scale),
+    h("div.steps", iconButton("previous", "Previous change", previous), playButton, iconButton("next", "Next change", next)),
+    h("b", { title: "What the service had been told by this time (UTC)" }, "Known at"), knownField,
+    h("div.track.known", knownSlider),
+    button("Reset to now", () => (stop(), change({ as_of: null, known_at: null })), ".quiet"));
+  return { element, span, show };
+}

@@ -1,0 +1,64 @@
+// A group's instructions and rules, which its admin can edit.
+
+import { link } from "../address.js";
+import { send } from "../api.js";
+import { fill, h } from "../dom.js";
+import { badge, field, form, notice, section, toast } from "../widgets.js";
+
+const RULES = {
+  read: ["Read", "Nobody but writers and reviewers"],
+  write: ["Write", "Nobody but admins"],
+  attest: ["Attest that a person confirmed a write", "The same as write"],
+  review: ["Review", "Nobody but admins"],
+  admin: ["Admin", "Nobody but the owner, or a service admin"],
+};
+const LISTS = {
+  auto_write: ["Stored without a person's say", "Episode types, or * for all. Any other type waits as a draft."],
+  single_valued: ["Single-valued predicates", "A new object ends the one before it."],
+  predicates: ["Allowed predicates", "Empty allows any."],
+};
+
+const asText = (control) => control.value.trim() || null;
+const asList = (control) => control.value.split(",").map((item) => item.trim()).filter(Boolean);
+
+export function resourceForm(resource) {
+  const isAdmin = resource.actions.includes("admin");
+  const control = (selector, value, attributes) => h(selector, { defaultValue: value ?? "", readOnly: !isAdmin, ...attributes });
+  const each = (names, make) => Object.fromEntries(Object.keys(names).map((name) => [name, make(name)]));
+  const texts = { display_name: control("input", resource.display_name), instructions: control("textarea", resource.instructions, { rows: 4 }) };
+  const rules = each(RULES, (name) => control("textarea.code", resource.access[name], { rows: 1, placeholder: RULES[name][1], spellcheck: false }));
+  const lists = each(LISTS, (name) => control("input", resource[name]?.join(", ")));
+  const outcome = h("div");
+
+  // Only what was edited is sent, so another admin's changes to other fields survive.
+  const edited = (controls, read) => Object.fromEntries(Object.entries(controls)
+    .filter(([, one]) => one.value !== one.defaultValue).map(([name, one]) => [name, read(one)]));
+
+  async function save() {
+    const patch = { ...edited(texts, asText), ...edited(lists, asList), access: edited(rules, asText) };
+    if (patch.predicates?.length === 0) patch.predicates = null;
+    try {
+      element.replaceWith(resourceForm(await send("PATCH", `v1/groups/${resource.group_id}`, patch)));
+      toast("Saved");
+    } catch (error) {
+      fill(outcome, notice(error.message, "bad")).scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  const element = form(".stack.narrow", save,
+    h("div.heading", h("h1", resource.display_name ?? resource.group_id),
+      h("a.button", { href: link("graph", { group: resource.group_id }) }, "Show in the graph")),
+    h("p.badges", badge(resource.kind, "accent"), h("span.muted", `You may: ${resource.actions.join(", ")}`)),
+    !isAdmin && notice("Only this group's admin can change what follows.", "plain"),
+    section("About", h("div.card.stack",
+      field("Display name", texts.display_name),
+      field("Instructions", texts.instructions, "What belongs here, and what does not. Agents read this before they write."))),
+    resource.kind !== "personal" && section("Who may", h("div.card.stack",
+      h("small", "Each rule is a Cedar expression, such as ", h("code", 'principal.teams.contains("platform")'), "."),
+      Object.entries(rules).map(([name, one]) => field(RULES[name][0], one)))),
+    section("Writes", h("div.card.stack",
+      h("small", "Separate the items with commas."),
+      Object.entries(lists).map(([name, one]) => field(LISTS[name][0], one, LISTS[name][1])))),
+    isAdmin && h("footer.saving", outcome, h("div.actions", h("button.button.primary", "Save"), h("button.button", { type: "reset" }, "Undo edits"))));
+  return element;
+}

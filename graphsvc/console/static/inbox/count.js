@@ -1,0 +1,15 @@
+// The number on the Inbox tab.
+
+import { pickedGroups } from "../address.js";
+import { get } from "../api.js";
+import { h } from "../dom.js";
+
+export const pendingCount = h("span.count");
+
+export const pendingReviews = (filters) => get("v1/reviews", { group: pickedGroups(), ...filters });
+
+export async function recount() {
+  // A failure is for the page to report; the tab just shows no number.
+  const page = await pendingReviews({ limit: 20 }).catch(() => null);
+  pendingCount.textContent = page?.reviews.length ? page.reviews.length + (page.next_cursor ? "+" : "") : "";
+}

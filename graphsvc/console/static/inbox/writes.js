@@ -1,0 +1,87 @@
+// Drafts and conflicts: what was proposed, beside what it would displace.
+
+import { get } from "../api.js";
+import { fill, h } from "../dom.js";
+import { day, moment, statement, words } from "../format.js";
+import "../vendor/jsdiff/diff.min.js";
+import { badge, field, properties, section } from "../widgets.js";
+
+const DIFF_MS = 300;
+
+const textOf = (write) => write.content ?? (write.facts ?? []).map((fact) => statement(fact).textContent).join("\n");
+
+function sideBySide(old, write, review) {
+  const proposed = textOf(write);
+  const parts = globalThis.Diff.diffWordsWithSpace(old.content, proposed, { timeout: DIFF_MS })
+    ?? [{ removed: true, value: old.content }, { added: true, value: proposed }];
+  const marked = (other) => h("p.text", { dir: "auto" },
+    parts.filter((part) => !part[other]).map((part) => (part.added ? h("ins", part.value) : part.removed ? h("del", part.value) : part.value)));
+  const side = (title, text, ...about) => h("section.card", h("h3", title), text, h("small", about.filter(Boolean).join(" · ")));
+  return h("div.sides",
+    side("Stored", marked("added"), old.author, day(old.valid_at), old.source_id),
+    side("Proposed", marked("removed"), review.author, day(write.valid_at ?? review.created_at), write.source_id));
+}
+
+const details = (write) => [
+  properties({
+    Name: write.name, Type: write.type && words(write.type), Facet: write.facet, Source: write.source_id,
+    Dated: write.valid_at && moment(write.valid_at), Tags: write.tags?.join(", "),
+    Action: write.action !== "review" && [write.action, write.old_source_id ?? write.old_name].filter(Boolean).join(" "),
+    Reason: write.reason,
+  }),
+  write.facts?.length > 0 && section("Facts", h("ul.plain", write.facts.map((fact) => h("li", statement(fact),
+    fact.valid_at && h("small", ` from ${day(fact.valid_at)}`), fact.invalid_at && h("small", ` until ${day(fact.invalid_at)}`))))),
+];
+
+/** The episode that a draft names as the one to replace. Where it names a single fact, there is none. */
+const namedEpisode = (write) => get(`v1/episodes/${encodeURIComponent(write.old_id)}`).catch((error) => {
+  if (error.status !== 404) throw error;
+});
+
+export async function draftView(review) {
+  const [first] = review.writes;
+  const old = review.writes.length === 1 && first.old_id && (await namedEpisode(first));
+  const quoted = (write) => h("div.stack", h("blockquote", h("p.text", { dir: "auto" }, textOf(write))), details(write));
+  return {
+    body: old ? [sideBySide(old, first, review), details(first)]
+      : [review.summary !== first?.content && h("p.text", review.summary), review.writes.map(quoted)],
+    choices: [
+      { key: "a", label: "Approve", hint: "Store it, confirmed by you.", done: "Approved", isMain: true, decision: () => ({ decision: "approve" }) },
+      { key: "r", label: "Reject", hint: "Drop it. Nothing is stored.", done: "Rejected", decision: () => ({ decision: "reject" }) },
+    ],
+  };
+}
+
+/** Also for a draft whose approval met the dedup gate: the same four choices, in that request's words. */
+export function conflictView(review, candidates = review.candidates) {
+  const [write] = review.writes;
+  const reason = h("input", { placeholder: "Optional" });
+  const comparison = h("div");
+  let other;
+  function compare(candidate) {
+    other = candidate;
+    fill(comparison, other ? sideBySide(other, write, review) : h("blockquote", h("p.text", textOf(write))));
+  }
+  compare(candidates[0]);
+  const option = (candidate) => h("label.option",
+    h("input", { type: "radio", name: "candidate", checked: candidate === other, onchange: () => compare(candidate) }),
+    h("span.clamped", candidate.content), badge(candidate.relation));
+
+  const isConflict = review.kind === "conflict";
+  const given = () => reason.value.trim() || (isConflict ? undefined : "A reviewer settled a conflict.");
+  const replace = (action) => () => ({ decision: isConflict ? "replace" : "approve", action, old_id: other?.id, reason: given() });
+  const both = () => ({ ...(isConflict ? { decision: "both" } : { decision: "approve", action: "complement" }), related_to: other?.id, reason: given() });
+  return {
+    body: [
+      candidates.length > 1 && section("Compare with", candidates.map(option)),
+      comparison, details(write), field("Your reason", reason),
+    ],
+    choices: [
+      { key: "s", label: "Keep stored", hint: "Drop the proposal.", done: "Kept what was stored", decision: () => ({ decision: isConflict ? "keep" : "reject" }) },
+      { key: "r", label: "Replace", hint: "The old was true until now.", done: "Replaced", decision: replace("supersede") },
+      // A knowledge entry keeps its past values, so it is only ever replaced.
+      !write.metadata?.claim && { key: "c", label: "Correct", hint: "The old was never right.", done: "Corrected", decision: replace("update") },
+      { key: "b", label: "Keep both", hint: "Both hold.", done: "Kept both", decision: both },
+    ].filter(Boolean),
+  };
+}
