@@ -12,7 +12,6 @@ from graphsvc.model.episodes import Episode, Fact, Reply
 from graphsvc.model.queries import Page, Period
 from graphsvc.model.times import EARLIEST, from_microseconds, to_microseconds
 from graphsvc.store.changes import Event, events
-from graphsvc.store.episodes import episodes_with_facts
 
 _WHY: dict[Rule, str] = {
     "stated": "It had a stated end.",
@@ -45,17 +44,14 @@ def list_changes(caller: Caller, query: Period) -> Changes:
     until = to_microseconds(query.until) if query.until else to_microseconds(view.as_of) + 1
     found = events(caller.database, view, since, until, cursor.position, query.limit)
     page, following = page_of([(event.position, event) for event in found], query.limit, view)
-    named = episodes_with_facts(caller.database, view, {e.end.cause for e in page if e.end and e.end.cause})
-    causes = {id: episode for id, (episode, _) in named.items()}
-    return Changes(**echo(view), changes=[_change(event, causes) for event in page], next_cursor=following)
+    return Changes(**echo(view), changes=list(map(_change, page)), next_cursor=following)
 
 
-def _change(event: Event, causes: dict[str, Episode]) -> Change:
+def _change(event: Event) -> Change:
     item, end = event.item, event.end
     episode, fact = (item, None) if isinstance(item, Episode) else (None, item)
     if end is None:
         return Change(at=item.valid_at, change="began", episode=episode, fact=fact)
-    cause = causes.get(end.cause)
     return Change(
         at=from_microseconds(end.at),
         change="ended",
@@ -63,6 +59,6 @@ def _change(event: Event, causes: dict[str, Episode]) -> Change:
         fact=fact,
         rule=end.rule,
         why=_WHY[end.rule],
-        cause_id=cause.id if cause else None,
-        reason=cause.reason if cause else None,
+        cause_id=end.cause or None,
+        reason=event.reason,
     )

@@ -9,17 +9,18 @@ from graphsvc.store.candidates import Hit
 from graphsvc.store.search import Neighbour
 
 # Having each of the query's words once is worth 1. These are in the same unit.
-_MEANING = 1.25
+_MEANING = 1.75
+_OPENING = 0.1
 _IDENTIFIERS = 1.0
 _PERIOD = 0.4
 # What the words alone found is taken to be this much further off than all that the meaning found.
-_UNKNOWN_COSINE = 0.03
+_UNKNOWN_COSINE = 0.08
 # BM25's k1, and the length in characters past which a word counts for less.
-_SATURATION = 1.2
+_SATURATION = 0.8
 _LONG_TEXT = 500
 
 # The best few episodes lift those around them in their source, by these shares of the gap between the two.
-LEADING = 4
+LEADING = 3
 _LIFT = {-2: 0.3, -1: 0.45, 1: 0.6, 2: 0.35}
 REACH = max(_LIFT)
 
@@ -47,21 +48,21 @@ class Ranking:
         return self._sorted(self._scores)[:limit]
 
     def with_neighbours(self, neighbours: Iterable[Neighbour]) -> list[str]:
-        """An answer often stands beside the words that match. None passes the episode that lifts it."""
+        """An answer often stands beside the words that match. The leading episodes keep their places."""
         scores = dict(self._scores)
         for hit, of, steps in sorted(neighbours, key=lambda neighbour: self._scores[neighbour.of]):
             if hit.key not in scores:
                 self._hits[hit.key] = hit
                 scores[hit.key] = self._score(hit, self._cues.counts(hit.text))
             scores[hit.key] += _LIFT[steps] * max(self._scores[of] - scores[hit.key], 0)
-        return self._sorted(scores)
+        return list(dict.fromkeys([*self.best(LEADING), *self._sorted(scores)]))
 
     def _sorted(self, scores: Mapping[str, float]) -> list[str]:
         # Rounded, so that the newer of two equals comes first however each cosine was computed.
         return sorted(scores, key=lambda key: (round(scores[key], 5), self._hits[key].order), reverse=True)
 
     def _score(self, hit: Hit, counts: Sequence[int]) -> float:
-        damping = _SATURATION * math.sqrt(max(len(hit.text) / _LONG_TEXT, 1))
+        damping = _SATURATION * max(len(hit.text) / _LONG_TEXT, 1) ** 0.25
         words = sum(
             weight * count * (1 + _SATURATION) / (count + damping)
             for weight, count in zip(self._weights, counts, strict=True)
@@ -71,7 +72,8 @@ class Ranking:
         identifiers = sum(map(bool, counts[:named])) / named if named else 0
         in_period = bool(self._period and self._period.since <= instant_of(hit.order) < self._period.until)
         cosine = self._least_cosine if hit.cosine is None else hit.cosine
-        return words + _MEANING * cosine + _IDENTIFIERS * identifiers + _PERIOD * in_period
+        bonus = _IDENTIFIERS * identifiers + _PERIOD * in_period + _OPENING * self._cues.opens(hit.text)
+        return float(words + _MEANING * cosine + bonus)
 
 
 def _term_weights(counts: Sequence[Sequence[int]]) -> list[float]:

@@ -10,13 +10,15 @@ from graphsvc.model.times import Instant
 from graphsvc.model.views import View
 from graphsvc.store.database import Reader, Row
 from graphsvc.store.shapes import episode_shape, fact_shape, to_episode, to_fact
+from graphsvc.store.spans import first_reason
 from graphsvc.store.visibility import believed, end, scope, standing
 
 
 class Event(NamedTuple):
     position: str
     item: Episode | Fact
-    end: End | None  # None where the item began
+    end: End | None = None  # None where the item began
+    reason: str | None = None
 
 
 class _Kind(NamedTuple):
@@ -52,11 +54,12 @@ def events(
     for kind in _KINDS:
         for row in reader.read(_began(kind, view), **bounds, **scope(view)):
             item = row["item"]
-            found.append(Event(sortable(item["from_us"]) + _BEGAN + item["order"], kind.decode(item), None))
+            found.append(Event(sortable(item["from_us"]) + _BEGAN + item["order"], kind.decode(item)))
         for row in reader.read(_ended(kind, view), **bounds, **scope(view)):
             item = row["item"]
             cause = End(item["end"], row["rule"], row["cause"])
-            found.append(Event(sortable(cause.at) + _ENDED + item["order"], kind.decode(item), cause))
+            position = sortable(cause.at) + _ENDED + item["order"]
+            found.append(Event(position, kind.decode(item), cause, row["reason"]))
     return sorted(found, key=lambda event: event.position)[: limit + 1]
 
 
@@ -82,5 +85,7 @@ def _ended(kind: _Kind, view: View) -> str:
         WHERE at > x.from_us AND at < $until
             AND (at > $ended_from OR at = $ended_from AND x.order > $ended_after)
         WITH x, at ORDER BY at, x.order LIMIT $limit
+        OPTIONAL MATCH (cause:Episodic {{uuid: {believed("x", "end_causes", view)}}})
+        USING INDEX cause:Episodic(uuid) WHERE cause.group_id = x.group_id
         RETURN {kind.shape("x", view)} AS item, {believed("x", "end_rules", view)} AS rule,
-            {believed("x", "end_causes", view)} AS cause"""
+            coalesce(cause.uuid, '') AS cause, {first_reason("cause")} AS reason"""

@@ -44,6 +44,14 @@ def first_change_of(f: str) -> str:
     }}[0] END"""
 
 
+def first_reason(e: str) -> str:
+    """Why an episode's first version was written; a correction's own reason says something else."""
+    return f"""COLLECT {{
+        MATCH (first:Episodic {{uuid: {e}.original_id}}) USING INDEX first:Episodic(uuid)
+        WHERE first.group_id = {e}.group_id RETURN first.reason
+    }}[0]"""
+
+
 def chain_spans(tx: GroupTransaction, chains: Mapping[str, Instant]) -> list[EpisodeSpan]:
     rows = tx.read(
         f"""UNWIND $chains AS chain
@@ -153,7 +161,7 @@ def _move_ends(tx: GroupTransaction, match: str, moves: Sequence[Move]) -> None:
         WITH old, move WHERE move.kind IS NOT NULL
         MATCH (new:Episodic {{uuid: move.cause}}) USING INDEX new:Episodic(uuid) WHERE new.group_id = $group
         CREATE (new)-[:SUPERSEDES {{kind: move.kind, facts: move.facts, group_id: $group,
-            reason: CASE WHEN move.kind = 'change' AND new.original_id = new.uuid THEN new.reason END,
+            reason: CASE WHEN move.kind = 'change' THEN {first_reason("new")} END,
             valid_at: move.time, from_us: move.at, created_at: $at_time, known_from: $at,
             known_to: {OPEN}}}]->(old)""",
         moves=[

@@ -297,7 +297,16 @@ PETS = [note(f"The shelter has {n} dogs.", tags=["pets"], valid_at="2020") for n
 
 def test_an_answer_is_found_beside_its_question(group):
     group.load([*PETS, note(QUESTION, source_id="chat"), note(ANSWER, source_id="chat")])
-    assert contents(group.search("name of the new puppy")["episodes"])[:2] == [QUESTION, ANSWER]
+    episodes = contents(group.search("name of the new puppy")["episodes"])
+    assert (episodes[0], episodes[3]) == (QUESTION, ANSWER)
+
+
+def test_the_best_matches_stay_ahead_of_neighbours(group):
+    about = ["Payroll runs on Fridays.", "Salaries are paid weekly.", "Wages go out by bank transfer."]
+    group.load(
+        [line | {"source_id": "notes"} for text in about for line in (note(text), note(f"{len(text)}"))]
+    )
+    assert sorted(contents(group.search("when does payroll run?", limit=3)["episodes"])) == sorted(about)
 
 
 def test_neighbours_obey_the_filters(group):
