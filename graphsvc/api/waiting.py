@@ -9,17 +9,16 @@ from starlette.concurrency import run_in_threadpool
 
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.jobs import has_pending_jobs
-from graphsvc.memory.write import Written, read_again
+from graphsvc.memory.write import Written, once_extracted
 
 _LONGEST_WAIT_SECONDS = 300
 
 
-async def with_its_facts(request: Request, caller: Caller, written: Written) -> Written:
+async def with_its_facts(request: Request, caller: Caller, group_name: str, written: Written) -> Written:
     if not written.is_pending:
         return written
     async for _ in _pauses(request):
-        current = await run_in_threadpool(read_again, caller, written)
-        if not current.is_pending:
+        if current := await run_in_threadpool(once_extracted, caller, group_name, written):
             return current
     warning = f"Its facts are still pending. GET /v1/episodes/{written.item_id} will say when they come."
     return written.model_copy(update={"warnings": [*written.warnings, warning]})

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 from datetime import datetime
 from typing import Any, cast
 
@@ -10,7 +9,7 @@ from pydantic import BaseModel, ValidationError, create_model
 
 from graphsvc.extraction.llm import LanguageModel, ModelFailed
 from graphsvc.extraction.local import Note
-from graphsvc.extraction.vocabulary import Finding, dropped
+from graphsvc.extraction.vocabulary import Finding, dropped, occurs
 from graphsvc.model.errors import Refusal
 from graphsvc.model.names import name_key, term
 from graphsvc.model.writes import Statement
@@ -56,7 +55,7 @@ def extract_facts(model: LanguageModel, note: Note, predicates: list[str]) -> Fi
     """Two calls: facts, then their dates. `predicates` are the ones to prefer. Raises `ModelFailed`."""
     nodes, edges = model.run(_extract(_Client(model), note, predicates))
     entities = {node.uuid: node for node in nodes}
-    shown = _words("\n".join([note.text, *note.context, note.author]))
+    shown = "\n".join([note.text, *note.context, note.author])
     statements: dict[object, Statement] = {}
     reports = []
     for edge in edges:
@@ -127,16 +126,10 @@ class _Unusable(Exception):
 
 def _check_ends(subject: str, object_name: str, shown: str) -> None:
     for name in (subject, object_name):
-        # Chinese and Japanese put no space round a name, so only Latin letters and digits continue a word.
-        pattern = rf"(?<![a-zà-ž0-9]){re.escape(_words(name))}(?![a-zà-ž0-9+#])"
-        if not _words(name) or not re.search(pattern, shown):
+        if not occurs(name, shown):
             raise _Unusable(f"{name[:80]!r} does not occur in the text or its context")
     if name_key(subject) == name_key(object_name):
         raise _Unusable("its subject and its object are the same")
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+[+#]*", name_key(text)))
 
 
 def _statement(edge: EntityEdge, subject: EntityNode, target: EntityNode, date: datetime) -> Statement:

@@ -38,6 +38,23 @@ def dropped(subject: str, predicate: str, object_name: str, reason: str) -> str:
     return f"The extracted fact ({parts}) was dropped: {reason}."
 
 
+def occurs(name: str, text: str) -> bool:
+    """Whether a text holds a name as whole words, whatever the case and the punctuation between them."""
+    # Chinese and Japanese put no space round a name, so only Latin letters and digits continue a word.
+    pattern = rf"(?<![a-zà-ž0-9]){re.escape(_words(name))}(?![a-zà-ž0-9+#])"
+    return bool(_words(name) and re.search(pattern, _words(text)))
+
+
+@lru_cache(maxsize=4)  # one long text is searched for many names
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+[+#]*", name_key(text)))
+
+
+def preferred_predicates(group: Group) -> list[str]:
+    schema = group.resource.predicates
+    return group.resource.single_valued if schema is None else schema
+
+
 def other_spellings(name: str) -> list[str]:
     """Prose writes `billing-service` as "the billing service". Two identifiers never stand for each other."""
     bare = name.removeprefix("the ")
@@ -68,8 +85,7 @@ class Vocabulary:
         """`names` are the group's entities, or those of them that `names_to_look_up` asks for."""
         self._group = group
         self._names = {name_key(name): name for name in names}
-        schema = group.resource.predicates
-        self._predicates = tuple(group.resource.single_valued if schema is None else schema)
+        self._predicates = tuple(preferred_predicates(group))
 
     @property
     def aliases(self) -> Aliases:

@@ -64,7 +64,7 @@ class Cues:
         parts = [p for token in whole for p in _PARTS.findall(token) if p == token or (p[1:] and p.isalpha())]
         words = [word for word in dict.fromkeys(parts) if word not in _STOP_WORDS][:_MOST_TERMS]
         self._stems = list(dict.fromkeys(map(_stem, words)))
-        self.phrases = list(dict.fromkeys([*self.identifiers, *self._pieces, *words, *whole]))[:_MOST_TERMS]
+        self.phrases = list(dict.fromkeys([*self.identifiers, *self._pieces, *whole]))[:_MOST_TERMS]
 
     def counts(self, text: str) -> list[int]:
         """How often a text has each term, the identifiers first."""
@@ -76,6 +76,11 @@ class Cues:
             *map(stems.count, self._stems),
             *map(text.count, self._pieces + self.prefixes),
         ]
+
+    def opens(self, text: str) -> bool:
+        """Whether a text starts with one of the words. That is mostly its subject, or who is speaking."""
+        first = _PARTS.search(text)
+        return first is not None and _stem(first[0].lower()) in self._stems
 
 
 def _plain(text: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from graphsvc.extraction.llm import LanguageModel
 from graphsvc.extraction.local import Note
-from graphsvc.extraction.vocabulary import Finding, dropped
+from graphsvc.extraction.vocabulary import Finding, dropped, preferred_predicates
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.edit import Edit, editing
 from graphsvc.memory.extraction import vocabulary_for
@@ -38,7 +38,7 @@ def extract_late(caller: Caller, group: Group, lease: jobs.Lease, model: Languag
         return
     context = _context(caller.database, view, episode)
     note = Note(episode.content, episode.valid_at, episode.author, context)
-    finding = extract_facts(model, note, group.resource.predicates or group.resource.single_valued)
+    finding = extract_facts(model, note, preferred_predicates(group))
     texts = [statement.in_words() for statement in finding.statements]
     vectors = dict(zip(texts, caller.memory.embedder.embed(texts), strict=True))
     _Arrival(caller, group, lease, episode, context, vectors).record(finding)

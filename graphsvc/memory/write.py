@@ -19,6 +19,7 @@ from graphsvc.model.reviews import Review
 from graphsvc.model.writes import Write
 from graphsvc.store.episodes import episodes_with_facts
 from graphsvc.store.idempotency import Receipt, find_receipt, save_receipt
+from graphsvc.store.jobs import has_pending_job
 from graphsvc.store.reviews import find_review
 
 
@@ -68,10 +69,14 @@ def write_episode(
     return written.model_copy(update={"last_n_episodes": window, "warnings": warnings})
 
 
-def read_again(caller: Caller, written: Written) -> Written:
-    """The same reply, with whatever the episode's job has recorded since."""
-    id = written.item_id
-    found = episodes_with_facts(caller.database, caller.view_by_id(), [id])
+def once_extracted(caller: Caller, group_name: str, written: Written) -> Written | None:
+    """The same reply with what the episode's job recorded, or None while that is pending."""
+    group, id = caller.group(group_name), written.item_id
+    if has_pending_job(caller.database, caller.view_of([group]), id):
+        return None
+    # Neo4j shows parts of a commit before the whole; its lock is released only after that.
+    with editing(caller, group, "read") as edit:
+        found = episodes_with_facts(edit.tx, edit.tx.view, [id])
     if not found:
         raise NotFound(f"Episode {id} was stored, and then erased.")
     episode, facts = found[id]

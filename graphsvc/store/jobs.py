@@ -174,6 +174,14 @@ def last_extracted_version(tx: GroupTransaction, episode_id: str) -> str:
     return rows[0]["id"] if rows else episode_id
 
 
+def has_pending_job(reader: Reader, view: View, episode_id: str) -> bool:
+    rows = reader.read(
+        "UNWIND $keys AS key MATCH (j:Job {key: key}) RETURN j.status AS status",
+        keys=[keys.exact_key(group.id, episode_id) for group in view.groups],
+    )
+    return any(row["status"] == "pending" for row in rows)
+
+
 def list_jobs(
     reader: Reader, view: View, statuses: Sequence[JobStatus], after: str | None, limit: int
 ) -> list[tuple[str, Job]]:

@@ -1,5 +1,7 @@
 import pytest
+from typer.testing import CliRunner
 
+from graphsvc.cli.main import app
 from graphsvc.memory.jobs import queue_health
 from tests.harness import expect, triples, unique
 from tests.jobs.waiting import jobs, settled
@@ -80,3 +82,17 @@ def test_failed_jobs_are_paged_and_go_with_their_episodes(group, llm, name):
     for episode in episodes:
         group.retract(episode, erase=True)
     assert jobs(group) == []
+
+
+def test_the_command_line_lists_retries_and_waits(owner, group, llm, name):
+    def run(*arguments):
+        environment = {"GRAPHSVC_URL": owner.url, "GRAPHSVC_KEY": owner.key}
+        return CliRunner(env=environment).invoke(app, ["jobs", *arguments, "-g", group.id])
+
+    llm.fail(name, 404)
+    episode = group.store(f"{name} left Acme.")
+    assert run("wait").exit_code == 1
+    assert "answered 404" in run().stdout
+    assert run("retry", "another").exit_code == 5
+    assert run("retry", episode["id"]).stdout == "1 job queued again.\n"
+    assert (run("wait").exit_code, jobs(group)) == (0, [])

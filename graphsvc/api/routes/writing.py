@@ -49,7 +49,7 @@ async def write_episode(
     """Store one self-contained episode. `409 dedup_required` lists what is in its way."""
     written = await run_in_threadpool(write.write_episode, caller, group, body, idempotency_key or None)
     response.status_code = _STATUS[written.status]
-    return await waiting.with_its_facts(request, caller, written) if wait else written
+    return await waiting.with_its_facts(request, caller, group, written) if wait else written
 
 
 @router.post("/groups/{group}/import", openapi_extra=lines_example(_LINE))

@@ -1,0 +1,81 @@
+"""The work of `graphsvc extract`, apart from the command because its libraries are slow to import."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import ValidationError
+
+from graphsvc.cli.failures import Exit, fail
+from graphsvc.cli.vocabularies import Spellings
+from graphsvc.extraction.llm import ModelFailed
+from graphsvc.extraction.local import Note
+from graphsvc.extraction.notes import ReadNote, extract_notes
+from graphsvc.extraction.vocabulary import Finding, Vocabulary, names_to_look_up, preferred_predicates
+from graphsvc.files.lines import Line
+from graphsvc.model.credentials import credential_kind
+from graphsvc.model.errors import Refusal
+from graphsvc.model.fields import validated
+from graphsvc.model.writes import Statement, Write
+from graphsvc.settings import Settings
+
+
+@dataclass(frozen=True)
+class ExtractedLine:
+    place: str
+    write: Write
+    dropped: list[str]
+    sentences: int
+    uncovered: list[str]
+
+    def json(self) -> str:
+        return json.dumps(self.write.model_dump(mode="json", exclude_defaults=True), ensure_ascii=False)
+
+
+def client_settings() -> Settings:
+    """Never from a `.env`, with which a cloned repository could send its reader's notes elsewhere."""
+    try:
+        return Settings(_env_file=None)
+    except ValidationError as error:
+        fail("; ".join(f"GRAPHSVC_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors()))
+
+
+def with_facts(
+    settings: Settings, lines: list[Line], spellings: Spellings, author: str
+) -> Iterator[ExtractedLine]:
+    writes = [_checked(line.place, line.body) for line in lines]
+    notes = [Note(w.text, w.valid_at or datetime.now(UTC), author) for w in writes if w.facts is None]
+    try:
+        read = extract_notes(settings, notes, preferred_predicates(spellings.group))
+    except ModelFailed as failure:
+        fail(f"{failure} Nothing was written.", Exit.UNAVAILABLE)
+    wanted = names_to_look_up((s for note in read for s in note.finding.statements), every=True)
+    vocabulary = Vocabulary(spellings.group, spellings.existing(wanted))
+    remaining = iter(read)
+    for line, write in zip(lines, writes, strict=True):
+        note = next(remaining) if write.facts is None else ReadNote(Finding([]), [])
+        finding = vocabulary.conform(note.finding)
+        facts = [_without_aliases(statement, vocabulary) for statement in finding.statements]
+        write = write.model_copy(update={"facts": facts})
+        yield ExtractedLine(
+            line.place, write, finding.dropped, len(note.readings), note.uncovered(vocabulary)
+        )
+
+
+def _checked(place: str, body: dict[str, Any]) -> Write:
+    """Before any model sees it: the import would refuse the same."""
+    if kind := credential_kind(body["content"]):
+        fail(f"{place}: it holds a credential ({kind}). Remove it, and say where it is kept.")
+    try:
+        return validated(Write, body)
+    except Refusal as refusal:
+        fail(f"{place}: {refusal.detail}")
+
+
+def _without_aliases(statement: Statement, vocabulary: Vocabulary) -> Statement:
+    resolve = vocabulary.aliases.resolve
+    return statement.model_copy(
+        update={end: resolve(getattr(statement, end)) for end in ("subject", "object")}
+    )

@@ -1,0 +1,53 @@
+"""Extraction with no service behind it: a note's facts, and the sentences that gave none."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from graphsvc.extraction.llm import LanguageModel
+from graphsvc.extraction.local import LocalExtractor, Note, Reading
+from graphsvc.extraction.parser import load_parser
+from graphsvc.extraction.vocabulary import Finding, Vocabulary, occurs
+from graphsvc.model.writes import Statement
+from graphsvc.settings import Settings
+
+
+@dataclass(frozen=True)
+class ReadNote:
+    finding: Finding
+    readings: list[Reading]
+
+    def uncovered(self, vocabulary: Vocabulary) -> list[str]:
+        return [r.sentence for r in self.readings if not vocabulary.conform(Finding(r.statements)).statements]
+
+
+def extract_notes(settings: Settings, notes: Sequence[Note], predicates: list[str]) -> list[ReadNote]:
+    """With the extractor that the settings name. Raises `ModelFailed`."""
+    model = LanguageModel(settings) if settings.extractor == "llm" else None
+    extractor = LocalExtractor(load_parser(settings.parser_model, settings.cache_dir))
+    local = [extractor.read(note.text, date=note.date, author=note.author) for note in notes]
+    if model is None:
+        return [
+            ReadNote(Finding([s for r in readings for s in r.statements]), readings) for readings in local
+        ]
+
+    from graphsvc.extraction.graphiti import extract_facts
+
+    with ThreadPoolExecutor(settings.llm_concurrency) as pool:
+        findings = list(pool.map(lambda note: extract_facts(model, note, predicates), notes))
+    return [
+        ReadNote(finding, _attributed(finding.statements, [reading.sentence for reading in readings]))
+        for finding, readings in zip(findings, local, strict=True)
+    ]
+
+
+def _attributed(statements: list[Statement], sentences: list[str]) -> list[Reading]:
+    """A model cites no sentence, so a fact counts for those that name the most of it, its object first."""
+    readings = [Reading(sentence, []) for sentence in sentences]
+    for s in statements:
+        scores = [2 * occurs(s.object, sentence) + occurs(s.subject, sentence) for sentence in sentences]
+        best = max([1, *scores])
+        for reading, score in zip(readings, scores, strict=True):
+            if score == best:
+                reading.statements.append(s)
+    return readings
