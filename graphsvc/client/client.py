@@ -4,13 +4,17 @@ import logging
 from collections.abc import Callable
 from typing import Self
 
+from graphsvc.client.audit import Auditing
 from graphsvc.client.capture import Capture
 from graphsvc.client.cypher import Cypher
+from graphsvc.client.exports import Exports
+from graphsvc.client.extraction import Extraction
 from graphsvc.client.graph import Graph
 from graphsvc.client.groups import Groups
 from graphsvc.client.importing import Importing
 from graphsvc.client.keys import Keys
 from graphsvc.client.knowledge import Knowledge
+from graphsvc.client.promotion import Promoting
 from graphsvc.client.reading import Reading
 from graphsvc.client.reviews import Reviews
 from graphsvc.client.transport import Transport
@@ -20,13 +24,17 @@ _log = logging.getLogger("graphsvc.client")
 
 
 class Client(
+    Auditing,
     Capture,
     Cypher,
+    Exports,
+    Extraction,
     Graph,
     Groups,
     Importing,
     Keys,
     Knowledge,
+    Promoting,
     Reading,
     Reviews,
     Writing,

@@ -5,7 +5,7 @@ from graphsvc.model.errors import Unavailable
 from tests.harness import contents, expect, fact
 
 
-def send(origin, into, *sources, dry_run=False, **body):
+def send(origin, into, /, *sources, dry_run=False, **body):
     body = {"into": into.id, "sources": sources, "audit": False} | body
     return origin.user.post(f"{origin.path}/promote", json=body, params={"dry_run": dry_run})
 
@@ -218,7 +218,9 @@ def test_a_dry_run_lists_and_writes_nothing(scratch, team, moved, stored_count):
 
 
 def test_the_audit_comes_back_and_its_failure_undoes_nothing(scratch, user, moved, monkeypatch):
-    scratch.store(facts=[fact("billing", "port", "8443", weight=-1)], source_id="c")
+    scratch.store(
+        facts=[fact("billing", "port", "8443", weight=-1)], source_id="c", action="force-new", reason="no"
+    )
     assert promote(scratch, user.personal, "b", "c", audit=True)["audit"]["contradiction"]["total"] == 1
 
     def fail(*_):
