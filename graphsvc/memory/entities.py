@@ -87,7 +87,7 @@ def describe(name: str, facts: list[Fact]) -> str:
 
 def _neighbourhood(caller: Caller, view: View, query: EntityQuery, centre: Row) -> Neighbourhood:
     facts: list[Fact] = []
-    reached = {centre["key"]: centre | {"distance": 0}}
+    reached: dict[str, Row] = {centre["key"]: centre | {"distance": 0}}
     truncated = False
     for distance in range(query.depth):
         frontier = [key for key, entity in reached.items() if entity["distance"] == distance]

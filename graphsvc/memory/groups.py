@@ -11,10 +11,12 @@ from graphsvc.access.rules import check_rule
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.deletion import clear_leftovers
 from graphsvc.memory.edit import Edit, editing
+from graphsvc.memory.paging import part_of
 from graphsvc.model.episodes import Reply
 from graphsvc.model.errors import Forbidden, Invalid, Taken
 from graphsvc.model.fields import Body, GroupId, validated
 from graphsvc.model.groups import PERMISSIONS, Group, Kind, Permission, Resource, kind_of
+from graphsvc.model.queries import OptionalPaging
 from graphsvc.model.times import from_microseconds
 from graphsvc.store.groups import alias_is_taken
 from graphsvc.store.hiding import is_hidden
@@ -33,14 +35,18 @@ class GroupResource(Resource):
 
 class GroupList(Reply):
     groups: list[GroupResource]
+    next_cursor: str | None
 
 
 class _Named(Body):
     group_id: GroupId
 
 
-def list_groups(caller: Caller) -> GroupList:
-    return GroupList(groups=[_present(caller, group) for group in caller.listed_groups()])
+def list_groups(caller: Caller, query: OptionalPaging) -> GroupList:
+    # The personal group comes first.
+    listed = {f"{group.kind != 'personal':d}{group.public_id}": group for group in caller.listed_groups()}
+    page, cursor = part_of(listed, query)
+    return GroupList(groups=[_present(caller, group) for group in page], next_cursor=cursor)
 
 
 def get_group(caller: Caller, name: str) -> GroupResource:
@@ -143,8 +149,9 @@ def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
 
 def _present(caller: Caller, group: Group) -> GroupResource:
     held = permissions(caller.principal, group)
+    fields: dict[str, Any] = dict(group.resource) | {"auto_write": group.auto_write}
     return GroupResource.model_construct(
-        **dict(group.resource) | {"auto_write": group.auto_write},
+        **fields,
         group_id=group.public_id,
         kind=group.kind,
         owner=group.owner,

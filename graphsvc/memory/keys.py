@@ -8,9 +8,12 @@ from pydantic import Field, field_validator
 from graphsvc.access.principals import key_hash, new_key
 from graphsvc.access.rules import is_attribute_value
 from graphsvc.memory.caller import Caller
+from graphsvc.memory.paging import part_of
 from graphsvc.model.episodes import Recorded, Reply
 from graphsvc.model.errors import NotFound
 from graphsvc.model.fields import Body, Name, SmallObject
+from graphsvc.model.order import sortable
+from graphsvc.model.queries import OptionalPaging
 from graphsvc.model.times import from_microseconds
 from graphsvc.model.versions import new_id
 from graphsvc.store import keys as stored
@@ -48,6 +51,7 @@ class IssuedKey(Key):
 
 class KeyList(Reply):
     keys: list[Key]
+    next_cursor: str | None
 
 
 def issue_key(caller: Caller, new: NewKey) -> IssuedKey:
@@ -59,9 +63,11 @@ def issue_key(caller: Caller, new: NewKey) -> IssuedKey:
     return IssuedKey(**dict(_present(key)), key=secret)
 
 
-def list_keys(caller: Caller) -> KeyList:
+def list_keys(caller: Caller, query: OptionalPaging) -> KeyList:
     caller.require_admin("list keys")
-    return KeyList(keys=list(map(_present, stored.list_keys(caller.database))))
+    keys = {sortable(key.created) + key.id: key for key in stored.list_keys(caller.database)}
+    page, cursor = part_of(keys, query)
+    return KeyList(keys=list(map(_present, page)), next_cursor=cursor)
 
 
 def revoke_key(caller: Caller, key_id: str) -> Recorded:

@@ -1,7 +1,7 @@
 """Cursors. One holds the list's `as_of` too, so that its pages describe one instant."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
@@ -9,7 +9,7 @@ from typing import TypeVar
 from graphsvc.memory.caller import Caller
 from graphsvc.model.errors import Invalid
 from graphsvc.model.order import instant_of, sortable
-from graphsvc.model.queries import Paging, Query
+from graphsvc.model.queries import OptionalPaging, Paging, Query
 from graphsvc.model.times import from_microseconds, to_microseconds
 from graphsvc.model.views import View
 
@@ -40,3 +40,10 @@ def page_of(found: Sequence[tuple[str, _Item]], limit: int, view: View) -> tuple
     """From positioned items, of which there may be more than the limit: a page and its `next_cursor`."""
     cursor = sortable(to_microseconds(view.as_of)) + found[limit - 1][0] if len(found) > limit else None
     return [item for _, item in found[:limit]], cursor
+
+
+def part_of(positioned: Mapping[str, _Item], query: OptionalPaging) -> tuple[list[_Item], str | None]:
+    """A page of a list that is held whole, and its `next_cursor`."""
+    remaining = sorted(position for position in positioned if position > (query.cursor or ""))
+    page = remaining[: query.limit]
+    return [positioned[position] for position in page], page[-1] if len(page) < len(remaining) else None

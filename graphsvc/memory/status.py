@@ -11,6 +11,7 @@ from graphsvc.memory.jobs import job_problems
 from graphsvc.memory.service import Memory
 from graphsvc.model.episodes import Reply
 from graphsvc.model.groups import Kind, Permission
+from graphsvc.model.queries import OptionalPaging
 from graphsvc.store.groups import group_counts
 from graphsvc.store.keys import key_and_version
 
@@ -44,7 +45,7 @@ def get_status(caller: Caller) -> Status:
     counts = group_counts(caller.database, caller.view_of(groups))
     statuses = [
         GroupStatus(**dict(resource), episodes=episodes, facts=facts)
-        for group, resource in zip(groups, list_groups(caller).groups, strict=True)
+        for group, resource in zip(groups, list_groups(caller, OptionalPaging()).groups, strict=True)
         for episodes, facts in [counts.get(group.id, (0, 0))]
     ]
     return Status(

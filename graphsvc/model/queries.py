@@ -34,6 +34,13 @@ class Paging(Body):
     cursor: Annotated[str, Field(max_length=1024)] | None = None
 
 
+class OptionalPaging(Body):
+    """For the lists of groups and keys, which callers need whole."""
+
+    limit: Limit | None = Field(None, description="Default: all.")
+    cursor: Annotated[str, Field(max_length=1024)] | None = None
+
+
 class Period(Paging, Query):
     since: Time | None = Field(None, description="Selects by start, whether or not the item has ended.")
     until: Time | None = None

@@ -140,3 +140,12 @@ def test_a_change_keeps_its_reason_when_it_is_corrected(group):
     assert group.read("/v1/changes", since="2021")["changes"][0]["reason"] == "it changed"
     edges = group.read(f"/v1/episodes/{old['id']}/history")["supersedes"]
     assert {edge["reason"] for edge in edges if edge["kind"] == "change"} == {"it changed"}
+
+
+@pytest.mark.parametrize("name", ["groups", "keys"])
+def test_groups_and_keys_come_whole_or_in_pages(admin, group, user, name):
+    admin.issue()
+    whole = admin.read(f"/v1/{name}")
+    first = admin.read(f"/v1/{name}", limit=1)
+    second = admin.read(f"/v1/{name}", limit=1, cursor=first["next_cursor"])
+    assert (first[name] + second[name], whole["next_cursor"]) == (whole[name][:2], None)

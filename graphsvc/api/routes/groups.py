@@ -7,6 +7,7 @@ from graphsvc.api.signing_in import SignedIn
 from graphsvc.memory import aliases, groups
 from graphsvc.model.episodes import Recorded
 from graphsvc.model.fields import validated
+from graphsvc.model.queries import OptionalPaging
 
 router = APIRouter(prefix="/v1/groups", tags=["Groups"])
 _RESOURCE = {
@@ -18,9 +19,9 @@ _RESOURCE = {
 
 
 @router.get("", openapi_extra=example())
-def list_groups(caller: SignedIn) -> groups.GroupList:
+def list_groups(caller: SignedIn, query: Annotated[OptionalPaging, Query()]) -> groups.GroupList:
     """The groups that you may touch, each with your `actions`."""
-    return groups.list_groups(caller)
+    return groups.list_groups(caller, query)
 
 
 @router.put("/{group}", responses={201: {"model": groups.GroupResource}}, openapi_extra=example(_RESOURCE))

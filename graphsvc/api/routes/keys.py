@@ -1,9 +1,12 @@
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 
 from graphsvc.api.examples import example
 from graphsvc.api.signing_in import SignedIn
 from graphsvc.memory import keys
 from graphsvc.model.episodes import Recorded
+from graphsvc.model.queries import OptionalPaging
 
 router = APIRouter(prefix="/v1/keys", tags=["Keys"])
 _KEY = {"principal": "scout", "attributes": {"department": "eng", "teams": ["platform"]}}
@@ -16,8 +19,8 @@ def issue_key(caller: SignedIn, key: keys.NewKey) -> keys.IssuedKey:
 
 
 @router.get("", openapi_extra=example())
-def list_keys(caller: SignedIn) -> keys.KeyList:
-    return keys.list_keys(caller)
+def list_keys(caller: SignedIn, query: Annotated[OptionalPaging, Query()]) -> keys.KeyList:
+    return keys.list_keys(caller, query)
 
 
 @router.delete("/{id}")
