@@ -393,3 +393,10 @@ def test_shuffled_notes_never_raise(extractor):
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
 def test_any_text_leaves_a_plain_sentence_readable(extract, text):
     assert "Billing | uses | Redis" in map(spelled, extract(f"Billing uses Redis.\n\n\n{text}"))
+
+
+def test_a_cited_records_title_and_an_open_task_assert_nothing(extract):
+    text = (
+        "Superseded by [3. Use Kafka for events](0003.md)\n\n- [ ] Billing uses Solr\n\nBilling uses Redis."
+    )
+    assert list(map(spelled, extract(text))) == ["Billing | uses | Redis"]

@@ -20,7 +20,7 @@ _MARKUP = [
     (re.compile(r"<(https?://[^<>\s]*)>"), r"\1"),
     (re.compile(r"(?<![\w*/])(\*{1,3}|_)(?=[^\s*_])([^*]{1,200}?)\1(?![\w*])"), r"\2"),
     (re.compile(r"~~[^~]*~~|^\[[xX]\] "), ""),
-    (re.compile(r"^\[ \] "), "TODO: "),
+    (re.compile(r"^\[ \] "), "Maybe: "),  # an open task asserts nothing
     (re.compile(r"[\s\x00-\x1f\ufeff\u200b\ufffd]+"), " "),
 ]
 _UNSETTLED = words(
@@ -31,6 +31,8 @@ _SECTIONS = _UNSETTLED | words(
     "insight incident warning important tldr fact overview agreement status cause reason problem fix impact "
     "action finding lesson rule user human me"
 )
+# In a decision record, "Superseded by 3. Use Kafka" cites another record's title.
+_CITATION = re.compile(r"(?:status: )?(?:supersedes|superseded by|amends|amended by)\b", re.IGNORECASE)
 _WRAPPED_LINE = 60
 _SHORT_ITEM_WORDS = 5
 
@@ -117,6 +119,8 @@ def _lines(paragraph: str) -> list[str]:
 
 
 def _labelled(line: str, section: Passage) -> Passage:
+    if _CITATION.match(line):
+        return replace(section, text=line, asserts=False)
     parts = _LABELLED.fullmatch(line)
     named = parts["label"].lower().split() if parts else []
     if not parts or not FUNCTION_WORDS.isdisjoint(named[1:]) or named[0] in ("i", "we"):
