@@ -44,14 +44,14 @@ class Comparer:
     def _relate(
         self, new: Claim, old: Claim, pairs: Sequence[Difference], similarity: float, thresholds: Thresholds
     ) -> Relation | None:
+        if facts.denies(new.facts, old.facts):
+            return "contradicts"
         # The first sentence that differs sets the topic for those after it.
         opening = pairs[0]
         if subjects(opening) == "other" and (len(pairs) == 1 or opening.overlap >= 0.25):
             if similarity > thresholds.changed_value and role_changes_hands(opening):
                 return "contradicts"
             return None if surely_differ(opening) else _doubt(opening, similarity, thresholds)
-        if facts.denies(new.facts, old.facts):
-            return "contradicts"
         if any(self._contradicts(pair, similarity, thresholds) for pair in pairs):
             return "contradicts"
         if any(pair.is_addition and pair.new.values for pair in pairs):
