@@ -1,0 +1,27 @@
+import pytest
+
+from graphsvc.model.errors import StartupError
+from graphsvc.store import migrations
+
+
+def test_a_database_refuses_another_embedding_model(memory):
+    with pytest.raises(
+        StartupError, match=r"was embedded with .*MiniLM.* cannot be searched with other/model"
+    ):
+        migrations.migrate(memory.database, "other/model", 768)
+
+
+def test_a_release_refuses_a_newer_schema_than_it_knows(memory, monkeypatch, tmp_path):
+    (tmp_path / "0000_an_older_release.cypher").touch()
+    monkeypatch.setattr(migrations, "_FOLDER", tmp_path)
+    with pytest.raises(StartupError, match=r"knows only up to 0\. Upgrade graphsvc"):
+        memory.open()
+
+
+def test_opening_a_database_again_changes_nothing(memory, group):
+    stored = group.store("Billing uses Postgres.")
+    indexes = "SHOW INDEXES YIELD id, name RETURN id, name ORDER BY id"
+    before = memory.database.read(indexes)
+    memory.open()
+    assert memory.database.read(indexes) == before
+    assert group.facts() == stored["facts"] != []
