@@ -85,7 +85,8 @@ class Auditing(Feature):
         """Twin names, contradictions and stale facts. Each candidate becomes a review, if you may write."""
         body = given(checks=listed(checks), limit=limit, as_of=as_of, known_at=known_at)
         body |= {"dry_run": dry_run, "verdicts": verdicts}
-        return Audit(self._http.request("POST", route("groups", group or self.group, "audit"), body=body))
+        path = route("groups", group or self.group, "audit")
+        return Audit(self._http.request("POST", path, body=body, slow=True))
 
     def communities(
         self,
@@ -101,6 +102,6 @@ class Auditing(Feature):
         """Each group's themes. `into` also stores them in that group, in place of the last overview."""
         query = given(limit=limit, seed=seed, resolution=resolution) | scoped(scope)
         if into is None:
-            return Communities(self._http.get(route("communities"), **query))
+            return Communities(self._http.request("GET", route("communities"), query=query, slow=True))
         body = query | given(into=into, human_signal=human_signal, dry_run=dry_run)
-        return Communities(self._http.request("POST", route("communities"), body=body))
+        return Communities(self._http.request("POST", route("communities"), body=body, slow=True))

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import date, datetime
 from itertools import islice
 from typing import Any
@@ -79,32 +79,58 @@ class Transport:
         lines: Iterable[bytes] | None = None,
         headers: Mapping[str, str] | None = None,
         repeatable: bool = False,
+        slow: bool = False,
     ) -> Json:
-        """Send a JSON `body` or stream JSON `lines`. Once it has gone, only a `repeatable` is resent."""
+        """Send a JSON `body` or stream JSON `lines`. Once it has gone, only a `repeatable` is resent.
+
+        A `slow` one takes as long as its group is large, so its reply is awaited without a limit.
+        """
         endpoint, headers = self.endpoint, dict(headers or {})
-        if endpoint.key:
-            headers["Authorization"] = f"Bearer {endpoint.key}"
         if body is not None or lines is not None:
             headers["Content-Type"] = "application/json" if lines is None else "application/x-ndjson"
-        try:
+        with self._reaching(endpoint):
             response = endpoint.connections.urlopen(
                 method,
                 endpoint.url + path + _query_string(query or {}),
                 body=lines if body is None else json.dumps(body, default=spelled_time).encode(),
-                headers=headers,
+                headers=headers | _signed(endpoint),
                 redirect=False,
                 retries=self._retry(method, repeatable),
-                timeout=self._patience(streaming=lines is not None),
+                timeout=self._patience(streaming=lines is not None, slow=slow),
             )
-        except urllib3.exceptions.HTTPError as error:
-            # The service may come back on another port.
-            self._found = None
-            raise _out_of_reach(endpoint.url, error) from error
         reply = _decoded(response, endpoint)
         if not (query or {}).get("cursor"):
             for warning in reply.get("warnings") or []:
                 self._warn(warning)
         return reply
+
+    def download(self, path: str) -> Iterator[bytes]:
+        """A reply's bytes as they come. The timeout applies to each wait, and not to the whole."""
+        endpoint = self.endpoint
+        with self._reaching(endpoint):
+            response = endpoint.connections.urlopen(
+                "GET",
+                endpoint.url + path,
+                headers=_signed(endpoint),
+                redirect=False,
+                retries=self._retry("GET", repeatable=True),
+                timeout=self._patience(),
+                preload_content=False,
+            )
+            # Closed, since a connection with an unread rest cannot be used again.
+            with response:
+                if response.status >= 300:
+                    _decoded(response, endpoint)
+                yield from response.stream()
+
+    @contextmanager
+    def _reaching(self, endpoint: Endpoint) -> Iterator[None]:
+        try:
+            yield
+        except urllib3.exceptions.HTTPError as error:
+            # The service may come back on another port.
+            self._found = None
+            raise _out_of_reach(endpoint.url, error) from error
 
     def _retry(self, method: str, repeatable: bool) -> urllib3.Retry:
         return urllib3.Retry(
@@ -118,11 +144,13 @@ class Transport:
             retry_after_max=_LONGEST_RETRY_WAIT,
         )
 
-    def _patience(self, *, streaming: bool) -> urllib3.Timeout:
+    def _patience(self, *, streaming: bool = False, slow: bool = False) -> urllib3.Timeout:
         # A stream takes as long as it is large, and sending counts against the connect timeout.
         if streaming:
             return urllib3.Timeout(connect=max(self._timeout, 600), read=None)
-        return urllib3.Timeout(connect=min(self._timeout, _CONNECT_SECONDS), read=self._timeout)
+        return urllib3.Timeout(
+            connect=min(self._timeout, _CONNECT_SECONDS), read=None if slow else self._timeout
+        )
 
 
 def given(**fields: Any) -> Json:
@@ -133,6 +161,10 @@ def spelled_time(value: object) -> str:
     if isinstance(value, date):
         return format_time(value) if isinstance(value, datetime) else value.isoformat()
     raise TypeError(f"A {type(value).__name__} cannot be sent as JSON.")
+
+
+def _signed(endpoint: Endpoint) -> dict[str, str]:
+    return {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
 
 
 def _query_string(query: Mapping[str, Any]) -> str:

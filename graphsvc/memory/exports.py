@@ -64,7 +64,7 @@ class _Export:
         yield [_group_line(view), *_alias_lines(view)]
         yield from stored.entity_pages(self._caller.database, view)
         for records in stored.episode_pages(self._caller.database, view):
-            yield [line for r in records for line in (r.episode, *r.facts, *r.supersedes)]
+            yield [line for record in records for line in record.lines()]
         yield from self._review_pages(view, "settled")
         yield from self._review_pages(view, "outdated")
 

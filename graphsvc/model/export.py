@@ -169,10 +169,9 @@ class FactLine(Body):
     history: list[FactBelief] = Field(min_length=1)
 
     def statement(self) -> Statement:
-        stated = {"valid_at": self.valid_at if self.dated else None, "invalid_at": self.stated_end}
-        return Statement.model_construct(
-            **{name: value for name, value in self if name in Statement.model_fields} | stated
-        )
+        fields = {name: value for name, value in self if name in Statement.model_fields}
+        fields.update(valid_at=self.valid_at if self.dated else None, invalid_at=self.stated_end)
+        return Statement.model_construct(**fields)
 
 
 class SupersedeLine(Body):

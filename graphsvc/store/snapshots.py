@@ -32,6 +32,9 @@ class EpisodeRecord:
     facts: list[export.FactLine]
     supersedes: list[export.SupersedeLine]  # those that end it, or one of its facts
 
+    def lines(self) -> list[export.ExportLine]:
+        return [self.episode, *self.facts, *self.supersedes]
+
 
 def last_record_time(transaction: Transaction, group: Group) -> tuple[Instant, int] | None:
     """With the group's version. Takes its lock, so all that is recorded by then has been committed."""
@@ -91,7 +94,7 @@ def episode_records(reader: Reader, view: View, ids: list[str]) -> list[EpisodeR
 
 def stored_embeddings(reader: Reader, view: View, ids: list[str]) -> dict[str, Vector]:
     """Of some episodes and their facts, by id."""
-    vectors = {}
+    vectors: dict[str, Vector] = {}
     for start in range(0, len(ids), _EPISODES_AT_ONCE):
         rows = reader.read(
             f"""{_BY_ID} RETURN [[e.uuid, e.content_embedding]]

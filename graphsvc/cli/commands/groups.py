@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from graphsvc.cli import options
-from graphsvc.cli.failures import Exit, fail
+from graphsvc.cli.failures import Exit, confirm, fail
 from graphsvc.cli.service import connect
 from graphsvc.cli.terminal import cell, excerpt, say, show_json, show_table
 from graphsvc.client.errors import NotFoundError
@@ -28,7 +28,7 @@ def _names(flag: str, meaning: str) -> Any:
 
 @app.callback(invoke_without_command=True)
 def groups(context: typer.Context, as_json: options.Json = False) -> None:
-    """List, create and change groups."""
+    """List, create, change and delete groups."""
     if context.invoked_subcommand is None:
         list_groups(as_json)
 
@@ -88,6 +88,17 @@ def save(
         _show(client.put_group(group, **resource), as_json)
     else:
         fail(f"{group} exists already; change it with `graphsvc groups update`.", Exit.CONFLICT)
+
+
+@app.command()
+def delete(group: GroupId, yes: options.Yes = False) -> None:
+    """Delete a scratch group with all its history. What was promoted from it stays."""
+    client = connect()
+    # Only what can be deleted is worth a question; the service says why the rest cannot.
+    if client.instructions(group).kind == "scratch":
+        confirm(f"Delete {group} with all its history?", yes=yes)
+    client.delete_group(group)
+    say(f"Deleted {group}.")
 
 
 @app.command()
