@@ -1,6 +1,6 @@
 """The Group memory contract: which tools each caller sees."""
 
-from graphsvc.mcp import reading, writing
+from graphsvc.mcp import analysis, knowledge, promotion, reading, writing
 from graphsvc.mcp.server import Contract
 from graphsvc.mcp.tools import Tool
 from graphsvc.memory.caller import Caller
@@ -17,7 +17,8 @@ Long-term memory, shared in groups. Each group://ID/instructions resource says w
 Times are RFC 3339, YYYY-MM-DD, YYYY-MM or YYYY."""
 
 _PER_GROUP = "add_memory_to_"
-_LONGEST_SUFFIX = 48
+# Clients put `mcp__graphsvc__` before a name, and some models take only 64 characters.
+_LONGEST_SUFFIX = 35
 FOR_EVERYONE = (
     writing.add_personal_memory,
     writing.add_scratch_memory,
@@ -32,6 +33,19 @@ FOR_EVERYONE = (
     reading.find_path,
     reading.get_episodes,
     reading.get_episode,
+    analysis.resolve,
+    analysis.get_communities,
+    analysis.run_cypher,
+    promotion.list_sources,
+    promotion.promote,
+    promotion.audit_consolidation,
+    promotion.settle_finding,
+    promotion.retract_source,
+    promotion.delete_scratch_group,
+    knowledge.learn_knowledge,
+    knowledge.list_knowledge,
+    knowledge.settle_knowledge,
+    knowledge.forget_knowledge,
 )
 _BY_NAME = {each.name: each for each in (writing.add_memory, *FOR_EVERYONE)}
 
@@ -48,7 +62,7 @@ def _find(caller: Caller, name: str) -> Tool | None:
     if not name.startswith(_PER_GROUP):
         return _BY_NAME.get(name)
     group = _by_tool_name(caller).get(name)
-    return group and writing.add_memory_to(name, group)
+    return writing.add_memory_to(name, group) if group else None
 
 
 def _by_tool_name(caller: Caller) -> dict[str, Group]:

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AliasChoices, Field
 
 from graphsvc.mcp import shapes
-from graphsvc.mcp.tools import Dated, Json, Scoped, tool
+from graphsvc.mcp.tools import Dated, Json, OneOrMore, Scoped, tool
 from graphsvc.memory import entities, entity_search, reading
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.past_facts import search_past_facts
@@ -26,6 +26,7 @@ class FactSearch(Scoped):
     max_facts: Limit = 10
     valid_at_time: Time | None = Field(None, description="Same as as_of")
     include_invalidated: bool = Field(False, description="Also facts that have ended")
+    tags: OneOrMore[Name] = Field(default_factory=list)
 
 
 class NodeSearch(Scoped):
@@ -60,8 +61,10 @@ def search_memory_facts(caller: Caller, given: FactSearch) -> Json:
     """Search memory, in all your groups by default: the best facts, and the best episodes."""
     if given.valid_at_time and given.as_of not in (None, given.valid_at_time):
         raise Invalid("valid_at_time and as_of mean the same; give one.")
+    if given.tags and given.include_invalidated:
+        raise Invalid("tags cannot be combined with include_invalidated. For a past date, give as_of.")
     scope = given.scope | {"as_of": given.as_of or given.valid_at_time}
-    query = SearchQuery(**scope, query=given.query, limit=given.max_facts)
+    query = SearchQuery(**scope, query=given.query, limit=given.max_facts, tags=given.tags)
     found = search(caller, query)
     facts = search_past_facts(caller, query) if given.include_invalidated else found.facts
     # A note that yielded no fact can be found only as an episode.

@@ -15,10 +15,11 @@ _CUT = "This result was cut to fit. Ask for less, or narrow the question."
 # A detail may end by pointing at an HTTP route, which is of no use to a model that has only tools.
 _ROUTE_ADVICE = re.compile(r"(?<=\.) [^.]*\b(GET|POST|PUT|PATCH|DELETE) /(v1|api)/[^.]*\.$")
 _NEXT = {
-    "not_found": "Check the id against a search result, or the group against the group:// resources.",
+    "not_found": "Check the id against a search or a listing, and the group against the group:// resources.",
     "forbidden": "Do not retry. Tell the user what is missing.",
     "invalid": "Fix the arguments and call again.",
     "already_settled": "Nothing is left to do.",
+    "knowledge_conflict": "Ask the user which holds, then call settle_knowledge.",
     "unavailable": "Try once more; if it fails again, tell the user that memory is unavailable.",
 }
 

@@ -16,7 +16,7 @@ _PREVIEW_CHARACTERS = 600
 _EPISODE = "id group_id name content type facet source_id tags author attested_by valid_at invalid_at"
 _FACT = "id group_id subject predicate object fact weight valid_at invalid_at"
 _CANDIDATE = ("id", "relation", "similarity", "author", "valid_at")
-_WAITING = {
+WAITING = {
     "draft": "No read sees this until a person agrees. Ask the user, then confirm_memory or discard_draft.",
     "conflict": "No read sees this until a reviewer settles it with `graphsvc review`. Tell the user.",
 }
@@ -43,8 +43,11 @@ def episode(found: Episode) -> Json:
 
 def fact(found: Fact) -> Json:
     episodes = getattr(found, "episodes", [found.episode_id])
-    shown = stated(found, _FACT) | {"fact": preview(found.fact), "episodes": episodes}
-    return {name: value for name, value in shown.items() if (name, value) != ("weight", 1)}
+    return fact_fields(found, _FACT) | {"fact": preview(found.fact), "episodes": episodes}
+
+
+def fact_fields(found: Fact, names: str) -> Json:
+    return {name: value for name, value in stated(found, names).items() if (name, value) != ("weight", 1)}
 
 
 def facts(caller: Caller, found: Sequence[Fact]) -> list[Json]:
@@ -57,7 +60,7 @@ def candidate(found: Json) -> Json:
 
 
 def waiting(review: Review) -> Json:
-    return {"draft_id": review.id, "reason": review.reason, "next": _WAITING[review.kind]}
+    return {"draft_id": review.id, "reason": review.reason, "next": WAITING[review.kind]}
 
 
 def written(reply: Written, group_id: str) -> Json:

@@ -12,6 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from graphsvc.memory.caller import Caller
 from graphsvc.model.fields import Body, Items, Name, Time, validated
+from graphsvc.model.writes import HumanSignal
 
 Json = dict[str, Any]
 Effect = Literal["reads", "adds", "ends"]
@@ -19,6 +20,7 @@ _Item = TypeVar("_Item")
 OneOrMore = Annotated[
     Items[_Item], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 ]
+Signal = Annotated[HumanSignal | None, Field(description="Only if the user asked for or approved this")]
 
 _HINTS: dict[Effect, types.ToolAnnotations] = {
     effect: types.ToolAnnotations(

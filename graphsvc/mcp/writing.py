@@ -7,14 +7,14 @@ from typing import Annotated, Any
 from pydantic import Field, WithJsonSchema
 
 from graphsvc.mcp import shapes
-from graphsvc.mcp.tools import Json, OneOrMore, Tool, tool
+from graphsvc.mcp.tools import Json, OneOrMore, Signal, Tool, tool
 from graphsvc.memory import claims, destinations, own_drafts, retraction
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.revisions import ACTIONS, Revision
 from graphsvc.memory.write import write_episode
 from graphsvc.model.fields import Body, Content, Items, Name, Reason, Time, validated
 from graphsvc.model.groups import PERSONAL, Group
-from graphsvc.model.writes import Action, Answer, HumanSignal, Medium, Statement, Write
+from graphsvc.model.writes import Action, Answer, Medium, Statement, Write
 
 # Up to three words and a colon, but not a URL's.
 _TYPE_PREFIX = re.compile(r"\s*([^\W\d_]+(?:[ _-][^\W\d_]+){0,2})\s*:(?!//)")
@@ -22,7 +22,6 @@ _SPELLINGS = {"episode_body": "content", "reference_time": "valid_at"}
 _PARTS = ["subject", "predicate", "object"]
 _STATEMENT = {"type": "object", "properties": {part: {"type": "string"} for part in _PARTS}}
 
-Signal = Annotated[HumanSignal | None, Field(description="Only if the user asked for or approved this")]
 Facts = Items[Annotated[Statement, WithJsonSchema(_STATEMENT)]] | None
 
 

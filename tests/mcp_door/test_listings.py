@@ -1,4 +1,3 @@
-import json
 import re
 from pathlib import Path
 
@@ -14,6 +13,13 @@ NOTE = {"name": "Insight: backups", "episode_body": "Backups run at two."}
 
 def adders(agent):
     return {name for name in agent.tools() if name.startswith("add_memory")}
+
+
+def effect(tool):
+    hints = tool.annotations
+    return {(True, False): "reads", (False, False): "adds", (False, True): "ends"}[
+        hints.read_only_hint, hints.destructive_hint
+    ]
 
 
 def test_the_listing_follows_each_change_of_access(agent, make_team):
@@ -44,7 +50,7 @@ def test_every_group_gets_a_distinct_name_that_clients_accept(agent, admin, user
     long_id = unique("x" * 100)
     admin.put(f"/v1/groups/{long_id}", json={"access": {"write": f'principal.id == "{user.principal}"'}})
     names = adders(agent)
-    assert all(re.fullmatch(r"[\w-]{1,64}", name) for name in names)
+    assert all(re.fullmatch(r"[\w-]{1,64}", f"mcp__graphsvc__{name}") for name in names)
     assert {agent.call(name, **NOTE)[1]["group_id"] for name in names} == {plain.id, aliased.id, long_id}
 
 
@@ -68,12 +74,11 @@ def test_resources_are_filtered_by_access(agent, make_team, group):
 def test_tools_are_documented_hinted_and_lean(connect, user, path, characters):
     agent, manual = connect(user, path), (ROOT / "docs/mcp.md").read_text()
     tools = agent.tools()
-    assert [name for name in tools if f"| `{name}` |" not in manual] == []
-    for tool in tools.values():
-        assert {tool.annotations.read_only_hint, tool.annotations.destructive_hint} in (
-            {False},
-            {True, False},
-        )
+    for name, tool in tools.items():
+        [row] = re.findall(rf"^\| `{name}` \|.*", manual, re.MULTILINE) or [""]
+        required = tool.input_schema.get("required", [])
+        assert re.findall(r"\*\*(\w+)\*\*", row) == required, name
+        assert f"| {effect(tool)} |" in row, name
         if tool.annotations.read_only_hint:
             assert {"as_of", "known_at"} <= tool.input_schema["properties"].keys(), tool.name
     listing = "".join(tool.model_dump_json(by_alias=True, exclude_none=True) for tool in tools.values())
@@ -83,8 +88,15 @@ def test_tools_are_documented_hinted_and_lean(connect, user, path, characters):
 
 
 def test_the_shipped_skills_name_only_what_exists(agent):
-    listing = json.dumps([tool.model_dump() for tool in agent.tools().values()])
-    for skill in (ROOT / "graphsvc/agents/skills").glob("*/SKILL.md"):
-        assert [
-            word for word in re.findall(r"`([a-z]+_[a-z_]+)[`=]", skill.read_text()) if word not in listing
-        ] == []
+    tools = agent.tools()
+    values = {}
+    for tool in tools.values():
+        for argument, schema in tool.input_schema["properties"].items():
+            values.setdefault(argument, set()).update(schema.get("enum", ["true"]))
+    known = {*tools, *values, *values["human_signal"], "draft", "dedup_required"}
+    known |= {f"{argument}={value}" for argument in values for value in values[argument]}
+    skills = list((ROOT / "graphsvc/agents/skills").glob("*/SKILL.md"))
+    assert skills
+    for skill in skills:
+        instructions = re.sub(r'"[^"]*"', "", skill.read_text())
+        assert set(re.findall(r"`([a-z_=-]+)`", instructions)) - known == set(), skill

@@ -113,3 +113,33 @@ def test_any_shape_is_cut_to_fit(large):
     assert RESULT_CHARACTERS / 2 < len(cut.content[0].text) <= RESULT_CHARACTERS
     assert cut.structured_content.keys() == {"small", "large", "truncated", "next"}
     assert cut.structured_content["small"] == [1, 2]
+
+
+def test_the_whole_graph_is_read_on_both_time_axes(agent, moved):
+    homes = "MATCH (:Entity {name: $who})-[:RELATES_TO {name: 'lives_in'}]->(home) RETURN home.name AS home"
+    moments = [({}, ROME), ({"as_of": "2021"}, OSLO), ({"known_at": moved["before_the_move"]}, OSLO)]
+    for moment, home in moments:
+        table = agent.run_cypher(query=homes, parameters={"who": "Ann"}, **moment)
+        assert (table["columns"], table["rows"], table["truncated"]) == (["home"], [[home[2]]], False)
+        [theme] = agent.get_communities(**moment)["communities"]
+        assert sorted(theme["facts"]) == [" ".join(home), " ".join(MANAGES)]
+
+
+def test_cypher_runs_the_library_and_refuses_writes(agent, moved):
+    timeline = agent.run_cypher(name="entity-timeline", parameters={"name": "Ann"})
+    assert len(timeline["rows"]) == 3
+    assert "line 1" in agent.refused("invalid", "run_cypher", query="MATCH (e) DELETE e")["detail"].lower()
+
+
+def test_a_long_table_loses_rows_and_says_so(agent):
+    table = agent.run_cypher(
+        query="UNWIND range(1, 900) AS n RETURN n, $text", parameters={"text": "x" * 100}
+    )
+    assert table["truncated"]
+    assert table["rows"] == [[n + 1, "x" * 100] for n in range(len(table["rows"]))]
+    assert 100 < len(table["rows"]) < 900
+
+
+def test_a_cue_finds_the_spelling_in_use(agent, moved):
+    assert agent.resolve(cue="bo larson")["entities"][0]["name"] == "Bo Larsen"
+    assert agent.resolve(cue="Lives In")["predicates"][0]["name"] == "lives_in"
