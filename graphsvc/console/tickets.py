@@ -5,7 +5,6 @@ Whoever has the admin key can make a ticket with no request. The service trades 
 
 import hmac
 import time
-from dataclasses import dataclass, field
 
 MINUTES = 15
 _LIFETIME_MS = MINUTES * 60_000
@@ -25,19 +24,16 @@ def now_ms() -> int:
     return time.time_ns() // 1_000_000
 
 
-@dataclass
-class TicketDesk:
-    # What was spent is forgotten on a restart, so older tickets are void.
-    opened: int = field(default_factory=now_ms)
-    spent: set[int] = field(default_factory=set)
+def oldest_valid() -> int:
+    return now_ms() - _LIFETIME_MS
 
-    def redeem(self, ticket: str, admin_key: str) -> bool:
-        try:
-            made = int(ticket.partition("-")[0], 16)
-        except ValueError:
-            return False
-        is_fresh = max(self.opened, now_ms() - _LIFETIME_MS) <= made <= now_ms() and made not in self.spent
-        if not (is_fresh and ticket.isascii() and hmac.compare_digest(ticket, make_ticket(admin_key, made))):
-            return False
-        self.spent.add(made)
-        return True
+
+def time_made(ticket: str, admin_key: str) -> int | None:
+    """When a ticket was made, if it is this key's and has not expired."""
+    try:
+        made = int(ticket.partition("-")[0], 16)
+    except ValueError:
+        return None
+    is_fresh = oldest_valid() <= made <= now_ms()
+    is_signed = ticket.isascii() and hmac.compare_digest(ticket, make_ticket(admin_key, made))
+    return made if is_fresh and is_signed else None

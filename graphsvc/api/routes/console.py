@@ -7,7 +7,8 @@ from fastapi import APIRouter, Body, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from graphsvc.console.tickets import TicketDesk
+from graphsvc.console.tickets import oldest_valid, time_made
+from graphsvc.memory.tickets import spend_ticket
 from graphsvc.model.errors import Unauthenticated
 
 router = APIRouter(include_in_schema=False)
@@ -15,7 +16,6 @@ router = APIRouter(include_in_schema=False)
 # Windows' registry may call scripts plain text, and a browser then refuses to run them.
 mimetypes.add_type("text/javascript", ".js")
 _files = StaticFiles(packages=[("graphsvc.console", "static")])
-_desk = TicketDesk()
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -38,13 +38,12 @@ async def console_page(request: Request) -> Response:
 
 
 @router.post("/console/sign-in")
-async def redeem_ticket(
-    request: Request, ticket: Annotated[str, Body(embed=True, max_length=64)]
-) -> Response:
-    key = request.app.state.memory.admin_key
-    if not _desk.redeem(ticket, key):
+def redeem_ticket(request: Request, ticket: Annotated[str, Body(embed=True, max_length=64)]) -> Response:
+    memory = request.app.state.memory
+    made = time_made(ticket, memory.admin_key)
+    if made is None or not spend_ticket(memory, made, oldest_valid()):
         raise Unauthenticated("That link was used, or has expired. `graphsvc console` prints a new one.")
-    return JSONResponse({"key": key}, headers={"Cache-Control": "no-store"})
+    return JSONResponse({"key": memory.admin_key}, headers={"Cache-Control": "no-store"})
 
 
 @router.api_route("/console/{path:path}", methods=["GET", "HEAD"])

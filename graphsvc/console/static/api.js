@@ -40,6 +40,12 @@ export async function overHistory(query, parameters, scope) {
   return rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
 }
 
+/** For `catch`: no rows, where a group is too large for the query. */
+export function unlessTooLarge(error) {
+  if (error.code === "query_timeout" || error.code === "over_limit") return [];
+  throw error;
+}
+
 /** The entities that have had the most neighbours. */
 export const bestConnected = (scope, limit) => overHistory(
   `MATCH (entity:Entity)-[f:RELATES_TO]-(other:Entity) WHERE f.invalid_at IS NULL OR f.invalid_at > f.valid_at

@@ -4,7 +4,7 @@ import { change, changed, link, parameter } from "./address.js";
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { moment, period, statement, words } from "./format.js";
-import { badge, iconButton, properties, section } from "./widgets.js";
+import { badge, emptyState, iconButton, properties, section } from "./widgets.js";
 
 const SUPERSEDED = { change: ["Change", "changed"], correction: ["Correction", "bad"] };
 
@@ -22,7 +22,14 @@ export const panelHeading = (kind, close) =>
 export async function episodePanel() {
   const [path, factId] = [`v1/episodes/${encodeURIComponent(parameter("episode"))}`, parameter("fact")];
   const known = { known_at: parameter("known_at") };
-  const [episode, history] = await Promise.all([get(path, known), get(`${path}/history`, known)]);
+  const [episode, history] = await Promise.all([get(path, known), get(`${path}/history`, known)]).catch((error) => {
+    if (error.status === 404) return [];
+    throw error;
+  });
+  if (!episode) {
+    const why = known.known_at ? "It was not recorded by then, or your key may not read it." : "It was erased, or your key may not read it.";
+    return [panelHeading("Episode", closeEpisode), emptyState("search", "No such episode", h("p", why))];
+  }
   const fact = episode.facts.find(({ id }) => id === factId);
   const others = episode.facts.filter((one) => one !== fact);
   return [

@@ -35,7 +35,7 @@ function frame(me) {
 
   // This listener comes before any page's own, so a page that is left never sees the next one's address.
   function showPage() {
-    if (linkedTicket()) return location.reload();
+    if (linkedTicket()) return;
     const wanted = JSON.stringify([pageName(), pickedGroups()]);
     if (wanted === shown) return;
     shown = wanted;

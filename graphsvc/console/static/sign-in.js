@@ -7,6 +7,9 @@ import { field, form, notice } from "./widgets.js";
 
 export const linkedTicket = () => new URLSearchParams(location.hash.slice(1)).get("ticket");
 
+// Opening a link in a tab that already shows the console changes only the fragment.
+addEventListener("hashchange", () => linkedTicket() && location.reload());
+
 export async function signIn() {
   const problem = (await redeemTicket()) ?? takeSignOutReason();
   if (!currentKey() && !problem) await borrowKey();

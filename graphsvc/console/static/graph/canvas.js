@@ -10,7 +10,10 @@ const TYPES = ["person", "organization", "product", "location", "episode"];
 const typeOf = (node) => TYPES.find((type) => type === node.type?.toLowerCase()) ?? "other";
 const LARGEST_FIT = 1.15;
 
-function styles() {
+/** Text grows as the drawing shrinks, so that it stays readable, until it would cover its neighbours. */
+const textScale = (zoom) => Math.min(1.5, Math.max(1, Math.round(8.5 / zoom) / 10));
+
+function styles(scale) {
   const page = getComputedStyle(document.documentElement);
   const colour = (name) => page.getPropertyValue(`--${name}`);
   const text = { label: "data(label)", "font-family": page.fontFamily, "min-zoomed-font-size": 5 };
@@ -18,13 +21,14 @@ function styles() {
   const line = (name) => ({ "line-color": colour(name), "target-arrow-color": colour(name) });
   return Object.entries({
     node: {
-      ...text, ...backed, width: "data(size)", height: "data(size)", color: colour("text"), "font-size": 14, "font-weight": 500,
+      ...text, ...backed, width: "data(size)", height: "data(size)", color: colour("text"), "font-size": 14 * scale, "font-weight": 500,
       "text-valign": "bottom", "text-margin-y": 6, "border-width": 2, "border-color": colour("canvas"), "overlay-opacity": 0,
-      "text-events": "yes",
+      "text-events": "yes", "text-wrap": "wrap", "text-max-width": 150,
     },
     ...Object.fromEntries([...TYPES, "other"].map((type) => [`node[type="${type}"]`, { "background-color": colour(type) }])),
+    "node[?isLabelAbove]": { "text-valign": "top", "text-margin-y": -6 },
     edge: {
-      ...text, ...backed, ...line("edge"), width: 1.5, color: colour("muted"), "font-size": 12, "curve-style": "bezier",
+      ...text, ...backed, ...line("edge"), width: 1.5, color: colour("muted"), "font-size": 12 * Math.sqrt(scale), "curve-style": "bezier",
       "target-arrow-shape": "triangle", "text-rotation": "autorotate", "overlay-opacity": 0, "text-events": "yes",
     },
     "node.ended": { "background-color": colour("canvas"), "border-color": colour("edge"), "border-width": 1.5, color: colour("faint") },
@@ -36,15 +40,26 @@ function styles() {
   }).map(([selector, style]) => ({ selector, style }));
 }
 
+/** A name goes on the side where it hides the least of the node's edges. */
+function isClearerAbove(node) {
+  const here = node.position();
+  const steepness = node.neighborhood("node").map((other) => {
+    const { x, y } = other.position();
+    return (y - here.y) / (Math.hypot(x - here.x, y - here.y) || 1);
+  });
+  return steepness.reduce((sum, one) => sum + one, 0) > 0.1;
+}
+
 /** `onTap` and `onDoubleTap` get the node or edge that was drawn; the background gives `undefined`. */
 export function graphCanvas(signal, { onTap = () => {}, onDoubleTap = () => {} } = {}) {
   const container = h("div.canvas", { role: "img", "aria-label": "The graph. Its contents are also listed as text." });
   const legend = h("ul.legend");
   const places = new Map();
   const cy = cytoscape({
-    container, style: styles(), layout: { name: "null" }, minZoom: 0.1, maxZoom: 3, autounselectify: true, boxSelectionEnabled: false,
+    container, style: styles(1), layout: { name: "null" }, minZoom: 0.1, maxZoom: 3, autounselectify: true, boxSelectionEnabled: false,
   });
   let isSteered = false;
+  let scale = 1;
 
   const itemOf = (target) => (target === cy ? undefined : target.scratch("item"));
   cy.on("tap", ({ target }) => onTap(itemOf(target)));
@@ -58,7 +73,8 @@ export function graphCanvas(signal, { onTap = () => {}, onDoubleTap = () => {} }
   });
   const resizes = new ResizeObserver(() => (cy.resize(), isSteered || fit()));
   resizes.observe(container);
-  addEventListener("themechange", () => cy.style(styles()), { signal });
+  addEventListener("themechange", () => cy.style(styles(scale)), { signal });
+  cy.on("zoom", () => scale !== (scale = textScale(cy.zoom())) && cy.style(styles(scale)));
   signal.addEventListener("abort", () => (resizes.disconnect(), cy.destroy()));
 
   function fit() {
@@ -73,7 +89,7 @@ export function graphCanvas(signal, { onTap = () => {}, onDoubleTap = () => {} }
   }
 
   /** What was drawn before stays where it is, unless `afresh`. */
-  function draw(graph, { afresh = false } = {}) {
+  function draw(graph, { afresh = false, showsEnded = false } = {}) {
     if (afresh) places.clear();
     const placed = places.size;
     place(graph, places, container.clientWidth / container.clientHeight || 1.8);
@@ -81,15 +97,17 @@ export function graphCanvas(signal, { onTap = () => {}, onDoubleTap = () => {} }
       cy.elements().remove();
       for (const node of graph.nodes) {
         const size = 16 + 4 * Math.sqrt(Math.min(node.neighbours?.size ?? 1, 16));
-        const data = { id: node.id, label: excerpt(node.label, 24), type: typeOf(node), size };
+        const data = { id: node.id, label: excerpt(node.label, 36), type: typeOf(node), size };
         cy.add({ data, position: { ...places.get(node.seat) } }).scratch("item", node);
       }
       for (const edge of graph.edges) {
         cy.add({ data: { id: edge.id, source: edge.source, target: edge.target, label: excerpt(edge.label, 22) } }).scratch("item", edge);
       }
+      cy.nodes().forEach((node) => void node.data("isLabelAbove", isClearerAbove(node)));
     });
     const types = [...TYPES, "other"].filter((type) => graph.nodes.some((node) => typeOf(node) === type));
-    fill(legend, types.length > 1 && types.map((type) => h("li", h(`span.dot.${type}`), type)));
+    const keys = [...(types.length > 1 ? types : []), ...(showsEnded && graph.nodes.length ? ["ended"] : [])];
+    fill(legend, keys.map((key) => h("li", h(`span.dot.${key}`), key)));
     if (afresh || (places.size > placed && !isSteered)) fit();
   }
 

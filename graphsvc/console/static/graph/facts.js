@@ -1,6 +1,6 @@
 // Reading the facts to draw. All of their history comes at once, so that `as_of` moves with no request.
 
-import { bestConnected, EVER, get } from "../api.js";
+import { bestConnected, EVER, get, unlessTooLarge } from "../api.js";
 
 const WHOLE = 1000;
 const HUBS = 10;
@@ -13,10 +13,7 @@ const read = (scope, entity, limit) => get("v1/facts", { ...scope, ...EVER, enti
 async function overview(scope) {
   const newest = await read(scope, null, WHOLE);
   if (!newest.next_cursor) return newest;
-  const hubs = await bestConnected(scope, HUBS).catch((error) => {
-    if (error.code === "query_timeout" || error.code === "over_limit") return [];
-    throw error;
-  });
+  const hubs = await bestConnected(scope, HUBS).catch(unlessTooLarge);
   const pages = await Promise.all(hubs.map(({ name, group }) => read({ ...scope, group }, name, PER_HUB)));
   return hubs.length ? { ...newest, facts: pages.flatMap((page) => page.facts) } : newest;
 }

@@ -5,7 +5,7 @@
 const EDGE = 125;
 const WIDENING = 1.35; // labels are wider than they are tall
 const CLEARANCE = 85;
-const MARGIN = { x: 150, y: 80 };
+const MARGIN = { x: 165, y: 105 };
 const ROUNDS = 40;
 const TRIES = 6;
 
@@ -114,15 +114,25 @@ function bounds(points) {
   return { left: Math.min(...xs), right: Math.max(...xs), top: Math.min(...ys), bottom: Math.max(...ys) };
 }
 
-/** In rows, tallest first, below whatever is placed already. */
+/** Below whatever is placed already, in the rows that a frame of this shape shows largest. */
 function pack(islands, places, aspect) {
-  const area = islands.reduce((sum, island) => sum + island.width * island.height, 0);
-  const width = Math.sqrt(area * aspect) * 1.15;
-  let [x, y, rowHeight] = [0, places.size ? bounds([...places.values()]).bottom + MARGIN.y : 0, 0];
-  for (const island of islands.sort((a, b) => b.height - a.height)) {
-    if (x && x + island.width > width) [x, y, rowHeight] = [0, y + rowHeight, 0];
-    for (const point of island.points) places.set(point.seat, { x: x + point.x, y: y + point.y });
+  if (!islands.length) return;
+  islands.sort((a, b) => b.height - a.height);
+  const top = places.size ? bounds([...places.values()]).bottom + MARGIN.y : 0;
+  const side = Math.sqrt(aspect * islands.reduce((sum, island) => sum + island.width * island.height, 0));
+  const extent = ({ width, height }) => Math.max(width / aspect, top + height);
+  const [best] = Array.from({ length: 20 }, (_, step) => inRows(islands, side * (0.8 + step * 0.05))).sort((a, b) => extent(a) - extent(b));
+  for (const { seat, x, y } of best.points) places.set(seat, { x, y: top + y });
+}
+
+function inRows(islands, longestRow) {
+  const points = [];
+  let [x, y, rowHeight, width] = [0, 0, 0, 0];
+  for (const island of islands) {
+    if (x && x + island.width > longestRow) [x, y, rowHeight] = [0, y + rowHeight, 0];
+    points.push(...island.points.map((point) => ({ seat: point.seat, x: x + point.x, y: y + point.y })));
     x += island.width;
-    rowHeight = Math.max(rowHeight, island.height);
+    [width, rowHeight] = [Math.max(width, x), Math.max(rowHeight, island.height)];
   }
+  return { points, width, height: y + rowHeight };
 }

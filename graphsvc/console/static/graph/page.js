@@ -1,9 +1,9 @@
 // The graph at any date.
 
 import { change, changed, parameter, parameters, pickedGroups, scope, watch } from "../address.js";
-import { h, icon, shortcuts } from "../dom.js";
+import { fill, h, icon, shortcuts } from "../dom.js";
 import { episodePanel } from "../episode-panel.js";
-import { day, endOf, holdsAt, instant, startOf } from "../format.js";
+import { endOf, holdsAt, instant, moment, startOf } from "../format.js";
 import { emptyState, form, load, warnings } from "../widgets.js";
 import { graphCanvas } from "./canvas.js";
 import { factReader } from "./facts.js";
@@ -11,11 +11,11 @@ import { bounded, endsOf, graphOf, shareSeats } from "./model.js";
 import { entityPanel, expand, overviewPanel, searchPanel } from "./panels.js";
 import { timeBar } from "./time-bar.js";
 
-const SEATS = 70;
+const SEATS = 40;
 const SEATS_PER_HUB = 8;
 const SEATS_PER_EXPANSION = 30;
 // Past this many entities, what has ended is hidden, and its place is reused.
-const CROWDED = 50;
+const CROWDED = SEATS;
 const NOTHING_OPEN = { episode: null, fact: null, node: null };
 
 /** The facts that the address asks for, with `known_at` applied or not. */
@@ -30,6 +30,8 @@ async function readFacts(read, confined) {
 export function graphPage(signal) {
   const read = factReader();
   const [status, remarks, panel] = [h("div.status"), h("div.remarks"), h("aside.panel", { "aria-label": "Details" })];
+  // Over the drawing, since a toolbar that grew would move it.
+  const cautions = h("div.cautions");
   const canvas = graphCanvas(signal, { onTap: open, onDoubleTap: (node) => expand(node.label) });
   const bar = timeBar(signal, showTime);
   let drawn = null;
@@ -49,13 +51,13 @@ export function graphPage(signal) {
     const { facts, reply, isPartial } = known ?? today;
     const graph = graphOf(facts);
     const isCrowded = new Set(today.facts.flatMap(endsOf)).size > CROWDED;
-    canvas.draw(isCrowded ? shareSeats(graph) : graph, { afresh: !drawn || drawn.entity !== entity });
+    canvas.draw(isCrowded ? shareSeats(graph) : graph, { afresh: !drawn || drawn.entity !== entity, showsEnded: !isCrowded });
     drawn = { ...graph, facts, entity, isCrowded, now: Date.parse(reply.as_of) };
     bar.span(today.facts, drawn.now);
     load(remarks, () => [
       entity && h("a.chip", { href: changed({ entity: null, expand: null }), title: "Back to the whole graph" }, `From ${entity}`, icon("close")),
-      isPartial && h("small", "Showing the best-connected part. Search or expand for more."),
-      warnings(reply)]);
+      isPartial && h("small", "Showing the best-connected part. Search or expand for more.")]);
+    fill(cautions, facts.length > 0 && warnings(reply));
     showAddress();
     return !facts.length && nothingToDraw(entity);
   }
@@ -99,7 +101,7 @@ export function graphPage(signal) {
   shortcuts(signal, (key) => key === "Escape" && (() => change({ ...NOTHING_OPEN, q: null })));
   return h("div.graph-page",
     h("div.toolbar", searchBox(signal), remarks),
-    h("div.stage", canvas.element, status), bar.element, panel);
+    h("div.stage", canvas.element, cautions, status), bar.element, panel);
 }
 
 function searchBox(signal) {
@@ -111,7 +113,8 @@ function searchBox(signal) {
 
 function nothingToDraw(entity) {
   if (parameter("known_at")) {
-    return emptyState("graph", `Nothing was known by ${day(instant(parameter("known_at")))}`, h("p", "Move Known at forward."));
+    return emptyState("graph", `Nothing was known by ${moment(instant(parameter("known_at")))}`,
+      h("p", "Known at is when the service was told. To see what was true at a date, move As of."));
   }
   if (entity) return emptyState("search", `No facts about ${entity}`, h("p", "Search for the spelling that the group uses."));
   return emptyState("graph", "No facts yet", h("p", "Write a note, and its facts will be drawn here:"),

@@ -4,8 +4,8 @@ import { change, parameter } from "../address.js";
 import { fill, h, icon, shortcuts } from "../dom.js";
 import { DAY, endOf, moment, spelled, startOf } from "../format.js";
 import { timeField } from "../time-field.js";
-import { ticks } from "../timeline/axis.js";
 import { button, iconButton } from "../widgets.js";
+import { timeScale } from "./time-scale.js";
 
 const STEPS = 500;
 const BINS = 100;
@@ -16,20 +16,22 @@ const FRAME_MS = 48;
 export function timeBar(signal, preview) {
   const asOfField = timeField(signal, "as_of", "As of");
   const knownField = timeField(signal, "known_at", "Known at");
-  const asOfSlider = h("input", { type: "range", max: STEPS, "aria-label": "As of slider" });
-  const knownSlider = h("input", { type: "range", max: 0, "aria-label": "Known at slider" });
+  const asOfSlider = h("input", { type: "range", max: STEPS, value: STEPS, "aria-label": "As of slider" });
+  const knownSlider = h("input", { type: "range", max: 1, value: 1, "aria-label": "Known at slider" });
   const [activity, scale] = [h("div.activity"), h("div.scale", { "aria-hidden": true })];
   const playButton = iconButton("play", "Play", () => (playing ? stop() : play()));
-  let [events, records, first, last, now, shown] = [[], [], 0, 1, 0, 0];
+  let [events, records, last, now, shown] = [[], [], 1, 0, 0];
+  let axis = timeScale(0, last, []);
   let playing = null;
 
-  const share = (time) => (time - first) / (last - first);
   const spelling = (time) => (time === now ? null : spelled(time));
   const settle = (time) => change({ as_of: spelling(time) }, { replace: true });
 
   function timeAt(step) {
-    const unit = [DAY, 60_000, 1000].find((size) => size <= (last - first) / 100) ?? 1;
-    return step >= STEPS ? last : Math.floor((first + (step / STEPS) * (last - first)) / unit) * unit;
+    if (step >= STEPS) return last;
+    const [time, following] = [step, step + 1].map((one) => axis.timeAt(one / STEPS));
+    const unit = [DAY, 60_000, 1000].find((size) => size <= 5 * (following - time)) ?? 1;
+    return Math.floor(time / unit) * unit;
   }
 
   function pass() {
@@ -56,9 +58,9 @@ export function timeBar(signal, preview) {
     settle(shown);
   }
 
-  const previous = () => (stop(), settle(events.findLast((time) => time < shown) ?? shown));
-  const next = () => (stop(), settle(events.find((time) => time > shown) ?? last));
-  const recordAt = () => records[knownSlider.valueAsNumber] ?? null;
+  const previous = () => events.length && (stop(), settle(events.findLast((time) => time < shown) ?? shown));
+  const next = () => events.length && (stop(), settle(events.find((time) => time > shown) ?? last));
+  const recordAt = () => (knownSlider.valueAsNumber < records.length ? spelled(records[knownSlider.valueAsNumber]) : null);
 
   asOfSlider.oninput = pass;
   asOfSlider.onpointerdown = asOfField.onfocus = stop;
@@ -72,34 +74,39 @@ export function timeBar(signal, preview) {
   function span(facts, present) {
     now = present;
     events = [...new Set(facts.flatMap((fact) => [startOf(fact), endOf(fact)]))].filter(Number.isFinite).sort((a, b) => a - b);
-    records = [...new Set(facts.map((fact) => fact.created_at))].sort((a, b) => Date.parse(a) - Date.parse(b) || a.localeCompare(b));
+    // A stop just before each write shows what that write changed or corrected.
+    records = [...new Set(facts.map((fact) => Date.parse(fact.created_at) - 1))].sort((a, b) => a - b);
     last = Math.max(now, events.at(-1) ?? now);
-    first = Math.min(now - 1000, events[0] ?? now - DAY);
-    first -= (last - first) * 0.02;
+    const first = Math.min(now - 1000, events[0] ?? now - DAY);
+    axis = timeScale(first - (last - first) * 0.02, last, events);
+    const { share, labels } = axis;
     const bins = Map.groupBy(events, (time) => Math.floor(share(time) * BINS));
     const busiest = Math.max(3, ...[...bins.values()].map((times) => times.length));
     fill(activity, [...bins].map(([, times]) =>
       h("i", { style: { left: `${share(times[0]) * 100}%`, height: `${25 + (75 * times.length) / busiest}%` } })));
-    fill(scale, ticks(first, last, 7).map(({ time, label }) => h("span", { style: { left: `${share(time) * 100}%` } }, label)));
-    knownSlider.max = records.length;
+    fill(scale, (facts.length ? labels : []).map(({ time, label }) => h("span", { style: { left: `${share(time) * 100}%` } }, label)));
+    enable(facts.length > 0);
+    knownSlider.max = records.length || 1;
     const known = parameter("known_at");
-    const exact = records.indexOf(known);
-    knownSlider.value = !known ? records.length : exact >= 0 ? exact : records.findLastIndex((time) => Date.parse(time) <= now);
+    knownSlider.value = known ? records.filter((time) => time < now).length : knownSlider.max;
     knownSlider.ariaValueText = known ?? "now";
     asOfField.placeholder = known ? "as known" : "now";
   }
 
   function show(time) {
     // A slider that already stands for this time is left alone, or rounding would undo an arrow key.
-    if (timeAt(asOfSlider.valueAsNumber) !== time) asOfSlider.value = share(time) * STEPS;
+    if (timeAt(asOfSlider.valueAsNumber) !== time) asOfSlider.value = axis.share(time) * STEPS;
     asOfSlider.ariaValueText = moment(time);
     shown = time;
   }
 
+  const steps = h("div.steps", iconButton("previous", "Previous change", previous), playButton, iconButton("next", "Next change", next));
+  const enable = (isOn) => [asOfSlider, knownSlider, ...steps.children].forEach((control) => (control.disabled = !isOn));
+  enable(false);
   const element = h("div.time-bar",
     h("b", { title: "What was true at this date (UTC)" }, "As of"), asOfField,
     h("div.track", activity, asOfSlider, scale),
-    h("div.steps", iconButton("previous", "Previous change", previous), playButton, iconButton("next", "Next change", next)),
+    steps,
     h("b", { title: "What the service had been told by this time (UTC)" }, "Known at"), knownField,
     h("div.track.known", knownSlider),
     button("Reset to now", () => (stop(), change({ as_of: null, known_at: null })), ".quiet"));

@@ -2,27 +2,30 @@
 
 import { get, send } from "../api.js";
 import { h } from "../dom.js";
-import { counted, day, words } from "../format.js";
+import { day, words } from "../format.js";
 import { cellText } from "../query/csv.js";
 import { badge, confirmed, emptyState, form, load, notice, paged, properties, table, toast } from "../widgets.js";
 
 const KNOWLEDGE = "api/v1/pa/knowledge";
+
+const listed = (value) => [value].flat().map(cellText).join(", ");
+const seen = (times) => (times === 1 ? "seen once" : `seen ${times} times`);
 
 export function mePage(signal, me) {
   const entries = h("div.stack");
   const search = h("input", { type: "search", placeholder: "Find an entry", "aria-label": "Find an entry", oninput: reload });
 
   function reload() {
-    const words = search.value.trim();
+    const typed = search.value.trim();
     load(entries, () => paged(async (cursor) => {
-      const page = await get(KNOWLEDGE, { search: words, observed: true, cursor });
+      const page = await get(KNOWLEDGE, { search: typed, observed: true, cursor });
       const headers = ["About", "Value", "Confidence", "Last seen", h("span.unseen", "Actions")];
-      return [page.entries.length ? table(headers, page.entries.map(row)) : nothingLearned(words), page.next_cursor];
+      return [page.entries.length ? table(headers, page.entries.map(row)) : nothingLearned(typed), page.next_cursor];
     }));
   }
 
   async function forget(entry) {
-    const what = `“${words(entry.key)}: ${cellText(entry.value)}” will be erased, with its history and the messages that it came from.`;
+    const what = `“${words(entry.key)}: ${listed(entry.value)}” will be erased, with its history and the messages that it came from.`;
     if (!(await confirmed("Forget this?", `${what} That cannot be undone.`, "Forget"))) return;
     await send("DELETE", `${KNOWLEDGE}/${entry.id}`).then(() => toast("Forgotten"), (error) => toast(error.message));
     reload();
@@ -30,19 +33,19 @@ export function mePage(signal, me) {
 
   const row = (entry) => [
     [h("b", words(entry.key)), h("small", words(entry.category))],
-    [h("span.text", cellText(entry.value)), entry.context && h("small", entry.context)],
+    [h("span.text", listed(entry.value)), entry.context && h("small", entry.context)],
     h("span.confidence", h("span.meter", h("i", { style: { width: `${entry.confidence * 100}%` } })), `${Math.round(entry.confidence * 100)}%`),
-    [h("span.unbroken", day(entry.updated_at)), h("small", entry.learned ? `seen ${counted(entry.reinforcement_count, "time")}` : "not learned yet")],
+    [h("span.unbroken", day(entry.updated_at)), h("small", entry.learned ? seen(entry.reinforcement_count) : "not learned yet")],
     h("button.button", { onclick: () => forget(entry), "aria-label": `Forget ${words(entry.key)}` }, "Forget"),
   ];
 
   reload();
-  const attributes = Object.entries(me.attributes).map(([name, value]) => [name, [value].flat().map(cellText).join(", ")]);
+  const attributes = Object.entries(me.attributes).map(([name, value]) => [name, listed(value)]);
   return h("div.scrolling", h("div.stack.narrow",
     h("div.badges", h("h1", me.principal), me.admin && badge("service admin", "accent")),
     attributes.length > 0 && properties(Object.fromEntries(attributes)),
     me.problems.map((problem) => notice(problem)),
-    h("div.heading", h("div", h("h2", "What your agents have learned"),
+    h("div.heading.apart", h("div", h("h2", "What your agents have learned"),
       h("p.muted", "Only you see these. Confidence rises with repetition, and fades without it.")), form("", reload, search)),
     entries,
     h("small", `graphsvc ${me.version} · `, h("a", { href: "docs" }, "API reference"))));

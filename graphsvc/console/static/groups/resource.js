@@ -38,7 +38,9 @@ export function resourceForm(resource) {
     const patch = { ...edited(texts, asText), ...edited(lists, asList), access: edited(rules, asText) };
     if (patch.predicates?.length === 0) patch.predicates = null;
     try {
-      element.replaceWith(resourceForm(await send("PATCH", `v1/groups/${resource.group_id}`, patch)));
+      const saved = resourceForm(await send("PATCH", `v1/groups/${resource.group_id}`, patch));
+      element.replaceWith(saved);
+      saved.querySelector(".primary")?.focus({ preventScroll: true });
       toast("Saved");
     } catch (error) {
       fill(outcome, notice(error.message, "bad")).scrollIntoView({ block: "nearest" });

@@ -63,7 +63,7 @@ export function inboxPage(signal, me) {
 
 const row = (review, isCurrent) =>
   h("a.row", { href: changed({ review: review.id }), "aria-current": isCurrent },
-    h("span.badges", kindBadge(review), h("small", `${review.group_id} · ${day(review.created_at)}`)),
+    h("span.about", kindBadge(review), h("small", `${review.group_id} · ${day(review.created_at)}`)),
     h("span.clamped", review.finding?.summary ?? review.summary));
 
 const nothingWaits = () => emptyState("check", "Nothing waits for you",

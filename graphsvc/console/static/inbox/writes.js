@@ -78,7 +78,8 @@ export function conflictView(review, candidates = review.candidates) {
     ],
     choices: [
       { key: "s", label: "Keep stored", hint: "Drop the proposal.", done: "Kept what was stored", decision: () => ({ decision: isConflict ? "keep" : "reject" }) },
-      { key: "r", label: "Replace", hint: "The old was true until now.", done: "Replaced", decision: replace("supersede") },
+      // Not R, which rejects everywhere else.
+      { key: "p", label: "Replace", hint: "The old was true until this.", done: "Replaced", decision: replace("supersede") },
       // A knowledge entry keeps its past values, so it is only ever replaced.
       !write.metadata?.claim && { key: "c", label: "Correct", hint: "The old was never right.", done: "Corrected", decision: replace("update") },
       { key: "b", label: "Keep both", hint: "Both hold.", done: "Kept both", decision: both },

@@ -56,7 +56,7 @@ export function editor(signal, library, run) {
     if (location.hash === before) run();
   }
 
-  menu.onchange = () => go(link("query", { name: menu.value, ...kept() }));
+  menu.onchange = () => go(link("query", { name: menu.value, ...kept(), view: null }));
   text.oninput = () => {
     if (chosen()) fields.clear();
     menu.value = "";

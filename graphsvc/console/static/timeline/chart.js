@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { DAY, day, endOf, period, startOf } from "../format.js";
 import { ticks } from "./axis.js";
 
+const CAPTIONED = 30; // the percentage of the axis that two dates need
 const LEGEND = { live: "Holds", over: "Ended", change: "Changed: true until then", correction: "Corrected: never true" };
 
 const described = (bar) =>
@@ -27,13 +28,20 @@ export function chart(bars, now) {
     const style = { left: `${at(startOf(bar))}%`, width: width ? `${width}%` : "" };
     return h(`button.bar${classes.join("")}`,
       { style, title: label, "aria-label": label, "data-id": bar.fact ?? bar.episode, onclick: () => open(bar) },
-      width > 30 && h("span", period(bar)));
+      width > CAPTIONED && h("span", period(bar)));
   }
 
   function row(own) {
     const label = h(own[0].ending === "correction" ? "s" : "span", { title: own[0].label }, own[0].label);
     // The label is the easier target where a bar is a sliver.
-    return h("div.chart-row", h("div.label", { onclick: () => open(own.at(-1)) }, label), h("div.bars", own.map(drawn)));
+    return h("div.chart-row", h("div.label", { onclick: () => open(own.at(-1)) }, label), h("div.bars", own.map(drawn), caption(own)));
+  }
+
+  /** The dates of a row's only bar, beside it where they do not fit in it. */
+  function caption([bar, another]) {
+    const [start, end] = [at(startOf(bar)), at(endOf(bar))];
+    if (another || bar.ending === "correction" || end - start > CAPTIONED) return null;
+    return h("small", { style: end < 100 - CAPTIONED ? { left: `${end}%` } : { right: `${100 - start}%` }, "aria-hidden": true }, period(bar));
   }
 
   const rowsOf = (own) => [...Map.groupBy(own, (bar) => `${bar.ending === "correction"} ${bar.label}`).values()].map(row);

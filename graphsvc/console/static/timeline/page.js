@@ -1,7 +1,7 @@
 // One thing's history, or everything that changed in a period.
 
 import { change, changed, link, parameter, scope, watch } from "../address.js";
-import { bestConnected, get } from "../api.js";
+import { bestConnected, get, unlessTooLarge } from "../api.js";
 import { fill, h, shortcuts } from "../dom.js";
 import { closeEpisode, episodePanel } from "../episode-panel.js";
 import { timeField } from "../time-field.js";
@@ -72,7 +72,7 @@ async function history() {
 }
 
 async function suggestions(kind) {
-  const found = await (kind === "facet" ? busiestFacets(scope()) : bestConnected(scope(), 12));
+  const found = await (kind === "facet" ? busiestFacets(scope()) : bestConnected(scope(), 12)).catch(unlessTooLarge);
   const advice = kind === "facet"
     ? "A facet, such as billing.port, names the one thing that a chain of episodes is about."
     : "See every fact that has held about it, and what ended each.";
