@@ -1,0 +1,1 @@
+"""Copying a Graphiti database: each group is read, turned into an export, and restored."""

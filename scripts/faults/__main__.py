@@ -1,0 +1,32 @@
+import argparse
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from graphsvc.embedded import EmbeddedNeo4j
+from graphsvc.settings import Settings
+from scripts import faults
+from scripts.faults.run import run_faults
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m scripts.faults", description=faults.__doc__)
+    parser.add_argument("--rounds", type=int, default=7, help="each round has three kills (default: 7)")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--prompt", type=float, default=5, help="seconds that a 503 may take (default: 5)")
+    arguments = parser.parse_args()
+    folder = Path(tempfile.mkdtemp(prefix="graphsvc-faults-"))
+    print(f"The store and the logs are in {folder}, which stays if the run fails.", flush=True)
+    with EmbeddedNeo4j(Settings(data_dir=folder)) as neo4j:
+        neo4j.wait_until_ready()
+        outcome = run_faults(neo4j, folder, rounds=arguments.rounds, seed=arguments.seed)
+    slowest = max(outcome.seconds["503"], default=0)
+    outcome.require(slowest <= arguments.prompt, f"A 503 took {slowest:.1f} s.")
+    print(outcome.summary())
+    if not outcome.failures:
+        shutil.rmtree(folder)
+    return int(bool(outcome.failures))
+
+
+sys.exit(main())
