@@ -97,7 +97,7 @@ def _headline(suspicion: Suspicion, rows: list[Fact]) -> str:
         case "dispute":
             return f'"{first.subject} {first.predicate} {first.object}" is both asserted and denied.'
         case "stale":
-            return f'"{_claim(first)}" was last stated on {rows[-1].valid_at.date()}.'
+            return f'"{_claim(first)}" dates from {rows[-1].valid_at.date()}.'
 
 
 def _remedies(suspicion: Suspicion, rows: list[Fact]) -> list[Remedy]:

@@ -15,7 +15,7 @@ from graphsvc.model.edges import Edge
 from graphsvc.model.fields import validated
 from graphsvc.model.findings import CHECKS, Audit, AuditRequest, Check, Finding, Findings
 from graphsvc.model.views import View
-from graphsvc.store.edges import all_edges, visible_facts
+from graphsvc.store.edges import all_edges, episode_dates, visible_facts
 from graphsvc.store.reviews import dismissed_fingerprints, pending_findings
 
 
@@ -70,20 +70,25 @@ def _run_checks(caller: Caller, view: View, checks: Sequence[Check]) -> dict[Che
     dismissed = dismissed_fingerprints(caller.database, view)
     outcomes = {}
     for check in dict.fromkeys(checks):
-        found = _run_check(caller, check, edges)
+        found = _run_check(caller, view, check, edges)
         still_open = ranked(suspicion for suspicion in found if suspicion.fingerprint not in dismissed)
         outcomes[check] = _Outcome(still_open, len(found) - len(still_open))
     return outcomes
 
 
-def _run_check(caller: Caller, check: Check, edges: list[Edge]) -> list[Suspicion]:
+def _run_check(caller: Caller, view: View, check: Check, edges: list[Edge]) -> list[Suspicion]:
     match check:
         case "merge":
             return Twins(edges).find(caller.memory.embedder.embed)
         case "contradiction":
             return find_contradictions(edges)
         case "staleness":
-            return find_stale(edges)
+            # An episode's date can only clear a fact, so only the suspects' are read.
+            suspects = find_stale(edges)
+            ids = (edge.episode_id for suspect in suspects for edge in suspect.evidence)
+            subjects = {suspect.names[0] for suspect in suspects}
+            about = [edge for edge in edges if edge.subject in subjects]
+            return find_stale(about, episode_dates(caller.database, view, ids))
 
 
 def _described(caller: Caller, view: View, suspicions: list[Suspicion]) -> list[Finding]:

@@ -13,7 +13,7 @@ from graphsvc.memory.originals import read_originals, revivals
 from graphsvc.memory.snapshots import snapshot
 from graphsvc.memory.submission import attestation
 from graphsvc.model.episodes import Reply
-from graphsvc.model.errors import Invalid, Refusal
+from graphsvc.model.errors import Invalid, NotFound, Refusal
 from graphsvc.model.findings import Audit
 from graphsvc.model.groups import Group
 from graphsvc.model.promotion import PromotedSource, Promotion
@@ -31,7 +31,11 @@ class Promoted(Reply):
 
 
 def promote(caller: Caller, group_name: str, promotion: Promotion, *, dry_run: bool = False) -> Promoted:
-    origin_id, into = caller.group(group_name).id, caller.group(promotion.into, "write")
+    origin_id = caller.group(group_name).id
+    try:
+        into = caller.group(promotion.into, "write")
+    except NotFound as unknown:
+        raise NotFound(f"into: {unknown.detail}") from None
     if into.id == origin_id:
         raise Invalid(f"into is {group_name} itself. Name the group that should receive the copies.")
     with snapshot(caller, group_name) as origin:

@@ -111,7 +111,9 @@ def _newest_last(version: Version) -> tuple[int, bool]:
 def _loose_differences(reader: Reader, view: View, sources: list[Source]) -> Iterator[Difference]:
     """A line with no source is skipped if it is stored already, even where it has ended since."""
     writes = [source.lines[0].write for source in sources]
-    keys = [(exact_digest(w, w.facet, None), w.valid_at and to_microseconds(w.valid_at)) for w in writes]
+    keys = [
+        (exact_digest(w, w.facet, None), to_microseconds(w.valid_at) if w.valid_at else None) for w in writes
+    ]
     found = (
         twins(reader, view, [(key, EARLIEST if date is None else date) for key, date in keys]) if keys else []
     )

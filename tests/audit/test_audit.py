@@ -146,6 +146,21 @@ def test_accepting_twins_declares_an_alias(untidy, answer, name):
     assert (totals(audit(untidy))[0], totals(audit(untidy, known_at=before["known_at"]))[0]) == (0, 1)
 
 
+@pytest.mark.parametrize(
+    ("write", "stale"),
+    [
+        ({"content": "wiki uses Debian since 2015."}, 0),
+        ({"content": "wiki uses Debian since 2015.", "valid_at": "2016"}, 1),
+        ({"facts": [fact("wiki", "uses", "Debian", valid_at="2015")], "valid_at": "2024"}, 0),
+        ({"facts": [fact("wiki", "uses", "Debian", valid_at="2015")]}, 1),
+    ],
+)
+def test_a_recent_note_vouches_for_an_old_fact(group, write, stale):
+    state(group, "wiki owned_by Ann 2024", "wiki backed_up_to tape 2024-02")
+    assert [found["valid_at"][:4] for found in group.store(**write)["facts"]] == ["2015"]
+    assert audit(group, checks=["staleness"], dry_run=True)["staleness"]["total"] == stale
+
+
 def test_accepting_a_stale_fact_ends_it_today(untidy):
     finding = only(untidy, "staleness")
     assert (triples(finding["rows"]), len(finding["context"])) == ([("wiki", "runs_on", "Debian")], 2)

@@ -33,3 +33,30 @@ def test_communities_are_shown_and_stored(run, ports, team):
     into = ("communities", "-g", "personal", "--into", team)
     assert "2 episodes held for review" in run(*into, "--dry-run").stdout
     assert "2 stored" in run(*into, "--human-signal", "requested").stdout
+
+
+def test_a_held_promotion_says_how_to_settle_it(run, team):
+    run("add", "We chose Kafka.", "--source-id", "s", "--type", "decision", "--fact", "we|chose|Kafka")
+    promote = ("promote", "s", "--from", "personal", "--into")
+    assert "Error: into:" in run(*promote, "nowhere", exits=5).stderr
+    remark = run(*promote, team).stderr
+    [review] = run.json("review", "-g", team)["reviews"]
+    assert ("s waits whole" in remark, review["id"] in remark) == (True, True)
+
+
+def test_a_group_is_exported_deleted_and_restored(owner, name, tmp_path):
+    group, file = f"scratch-{name}", tmp_path / "export.jsonl"
+    owner("groups", "create", group)
+    owner("add", "--fact", "Zoë|uses|vim", "-g", group)
+    before = owner.json("facts", "-g", group)["facts"]
+    owner("export", "-g", group, "-o", file)
+    piped = owner("export", "-g", group).stdout_bytes
+    assert piped.splitlines()[1:] == file.read_bytes().splitlines()[1:]
+
+    owner("groups", "delete", group, exits=2)
+    owner("groups", "delete", group, "--yes")
+    owner("export", "-g", group, "-o", file, exits=5)
+    assert "`graphsvc restore`" in owner("import", file, "--dry-run", exits=2).stderr
+    assert "truncated" in owner("restore", "-", "-g", group, input=piped[:-20], exits=2).stderr
+    owner("restore", file, "-g", group)
+    assert owner.json("facts", "-g", group)["facts"] == before
