@@ -2,7 +2,7 @@
 
     python -m benchmarks.audit [--facts 100000]
 
-It starts a Neo4j of its own, unless GRAPHSVC_TEST_NEO4J_URI names one that is empty.
+It starts a Neo4j of its own.
 """
 
 import argparse
@@ -10,10 +10,11 @@ import random
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from uuid import uuid4
 
+from graphsvc.embedded import EmbeddedNeo4j
 from graphsvc.memory.service import load_memory
 from graphsvc.model.order import order, turn
 from graphsvc.model.times import OPEN
@@ -21,7 +22,6 @@ from graphsvc.settings import Settings
 from graphsvc.store.database import Database
 from graphsvc.store.index_keys import entity_key
 from tests.harness import ADMIN_KEY, User, expect, serving
-from tests.neo4j_server import neo4j_server
 
 # Four times the facts would take an all-pairs pass sixteen times as long.
 MOST_GROWTH = 8
@@ -114,22 +114,26 @@ def measure(admin, database, count):
     return audited - started
 
 
+@contextmanager
+def own_service():
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(_env_file=None, data_dir=Path(folder), extractor="local", llm_model=None)
+        with EmbeddedNeo4j(settings) as server:
+            server.wait_until_ready()
+            with closing(Database(server.uri, server.user, server.password)) as database:
+                memory = load_memory(settings, database, ADMIN_KEY)
+                memory.open()
+                with serving(memory) as url, User(url, ADMIN_KEY) as admin:
+                    yield admin, database
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--facts", type=int, default=100_000)
     count = parser.parse_args().facts
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        neo4j_server(Path(folder)) as server,
-        closing(Database(server.uri, server.user, server.password)) as database,
-    ):
-        if database.read("MATCH (g:Group) RETURN g.group_id LIMIT 1"):
-            sys.exit("This Neo4j holds other data. Unset GRAPHSVC_TEST_NEO4J_URI.")
-        memory = load_memory(Settings(_env_file=None, data_dir=Path(folder)), database, ADMIN_KEY)
-        memory.open()
-        with serving(memory) as url, User(url, ADMIN_KEY) as admin:
-            print("| Facts | Audit, s | Totals | Overview, s | Communities |\n" + "| --- " * 5 + "|")
-            small, large = (measure(admin, database, size) for size in (count // 4, count))
+    with own_service() as (admin, database):
+        print("| Facts | Audit, s | Totals | Overview, s | Communities |\n" + "| --- " * 5 + "|")
+        small, large = (measure(admin, database, size) for size in (count // 4, count))
     print(f"Four times the facts took {large / small:.1f} times as long to audit.")
     if large / small > MOST_GROWTH:
         sys.exit(f"Over the target of {MOST_GROWTH}.")

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from benchmarks import extraction, gate, recall
@@ -16,7 +17,11 @@ def main() -> None:
     if missing := [name for name in _FILES if not (folder / name).is_file()]:
         arguments.error(f"{folder} has no {', '.join(missing)}")
     measures = {"extraction": extraction.measure, "gate": gate.measure, "search": recall.measure}
-    print(json.dumps({name: measure(folder) for name, measure in measures.items()}, indent=2))
+    figures = {}
+    for name, measure in measures.items():
+        print(f"Measuring {name}...", file=sys.stderr)
+        figures[name] = measure(folder)
+    print(json.dumps(figures, indent=2))
 
 
 if __name__ == "__main__":

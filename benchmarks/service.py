@@ -19,6 +19,12 @@ def running_service(**settings: str) -> Iterator[httpx.Client]:
 
     Settings go by their field names. A Neo4j named only in the environment is never used: it may be live.
     """
+    with service_process(**settings) as (_, client):
+        yield client
+
+
+@contextmanager
+def service_process(**settings: str) -> Iterator[tuple[subprocess.Popen[bytes], httpx.Client]]:
     key, port = secrets.token_urlsafe(), _free_port()
     command = [sys.executable, "-m", "graphsvc", "serve", "--port", str(port)]
     with tempfile.TemporaryDirectory(prefix="graphsvc-benchmark-") as folder:
@@ -32,7 +38,7 @@ def running_service(**settings: str) -> Iterator[httpx.Client]:
         ):
             try:
                 _wait_until_ready(process, client)
-                yield client
+                yield process, client
             finally:
                 process.terminate()
 
@@ -47,5 +53,5 @@ def _wait_until_ready(process: subprocess.Popen[bytes], client: httpx.Client) ->
         with suppress(httpx.TransportError):
             if client.get("/readyz").is_success:
                 return
-        time.sleep(0.2)
+        time.sleep(0.05)
     raise RuntimeError(f"graphsvc serve stopped with status {process.returncode} before it was ready")
