@@ -5,61 +5,128 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
 
 import uvicorn
-from pydantic import ValidationError
+from pydantic import SecretStr, ValidationError
 
 from graphsvc.embedded import EmbeddedNeo4j
+from graphsvc.logs import json_logs
 from graphsvc.model.errors import StartupError
 from graphsvc.owner_key import announced, owner_key
+from graphsvc.processes import FirstProcess, Workers, shared_metrics
 from graphsvc.settings import Settings
 from graphsvc.store.database import Database
+
+if TYPE_CHECKING:
+    from graphsvc.memory.service import Memory
+
+_BACKLOG = 2048
 
 
 def read_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        causes = (f"GRAPHSVC_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
+        causes = (
+            "".join(f"GRAPHSVC_{str(name).upper()}: " for name in e["loc"][:1])
+            + e["msg"].removeprefix("Value error, ")
+            for e in error.errors()
+        )
         raise StartupError("; ".join(causes)) from None
 
 
 def serve(
-    settings: Settings, host: str, port: int, *, demo: bool, on_ready: Callable[[str, str], None]
+    settings: Settings,
+    host: str,
+    port: int,
+    *,
+    demo: bool,
+    on_ready: Callable[[str, str], None],
+    workers: int = 1,
 ) -> None:
     """Runs until it is stopped. `on_ready` gets the service's URL and its admin key."""
     # uvicorn raises the signal again once it has drained; exiting then still stops Neo4j.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with ExitStack() as stack:
+        stack.enter_context(json_logs(settings.log_level))
         embedded = None if settings.neo4j_uri else stack.enter_context(EmbeddedNeo4j(settings))
         listener = stack.enter_context(_bound(host, port))
-        # Imported here, so that Neo4j boots while these libraries and the models load.
-        from graphsvc.api.app import create_app
-        from graphsvc.memory.caller import sign_in
-        from graphsvc.memory.demo import load_demo
-        from graphsvc.memory.service import load_memory
-
-        memory = load_memory(settings, _database(settings, embedded), _admin_key(settings))
-        stack.enter_context(closing(memory.database))
-        app = create_app(memory)
+        if workers > 1:
+            stack.enter_context(shared_metrics(settings.data_dir))
+        reaching, admin_key = _reaching(settings, embedded), _admin_key(settings)
+        memory = stack.enter_context(_loaded(reaching, admin_key))
+        # After the models, so that only one process downloads them.
+        others = stack.enter_context(Workers(workers - 1, partial(_work, reaching, admin_key, listener)))
+        server = _Server(memory, on_stop=others.stop)
         if embedded:
             embedded.wait_until_ready()
         memory.open()
         if demo:
-            load_demo(sign_in(memory, memory.admin_key))
+            _load_demo(memory)
+        others.begin()
         url = _url(listener)
         stack.enter_context(announced(settings.data_dir, url))
-        listener.listen(2048)
-        on_ready(url, memory.admin_key)
-        config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=20)
-        uvicorn.Server(config).run([listener])
+        listener.listen(_BACKLOG)
+        on_ready(url, admin_key)
+        server.run([listener])
 
 
-def _database(settings: Settings, embedded: EmbeddedNeo4j | None) -> Database:
-    if embedded:
-        return Database(embedded.uri, embedded.user, embedded.password)
+def _work(settings: Settings, admin_key: str, listener: socket.socket, first: FirstProcess) -> None:
+    """The life of each further worker."""
+    with json_logs(settings.log_level), _loaded(settings, admin_key) as memory:
+        server = _Server(memory)
+        first.wait_for_database()
+        memory.database.connect()
+        first.serve_until_closed(stop=partial(setattr, server, "should_exit", True))
+        server.run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, memory: "Memory", on_stop: Callable[[], None] = lambda: None) -> None:
+        from graphsvc.api.app import create_app
+
+        config = uvicorn.Config(
+            create_app(memory),
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            backlog=_BACKLOG,
+            timeout_graceful_shutdown=20,
+        )
+        super().__init__(config)
+        self._on_stop = on_stop
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._on_stop()
+        await super().shutdown(sockets)
+
+
+@contextmanager
+def _loaded(settings: Settings, admin_key: str) -> Iterator["Memory"]:
+    # Imported here, so that Neo4j boots while these libraries and the models load.
+    from graphsvc.memory.service import load_memory
+
     password = settings.neo4j_password.get_secret_value() if settings.neo4j_password else ""
-    return Database(settings.neo4j_uri or "", settings.neo4j_user, password, settings.neo4j_database)
+    database = Database(settings.neo4j_uri or "", settings.neo4j_user, password, settings.neo4j_database)
+    with closing(database):
+        yield load_memory(settings, database, admin_key)
+
+
+def _load_demo(memory: "Memory") -> None:
+    from graphsvc.memory.caller import sign_in
+    from graphsvc.memory.demo import load_demo
+
+    load_demo(sign_in(memory, memory.admin_key))
+
+
+def _reaching(settings: Settings, embedded: EmbeddedNeo4j | None) -> Settings:
+    """Settings with which any process reaches this service's Neo4j."""
+    if embedded is None:
+        return settings
+    login = {"neo4j_user": embedded.user, "neo4j_password": SecretStr(embedded.password)}
+    return settings.model_copy(update={"neo4j_uri": embedded.uri, "neo4j_database": "neo4j", **login})
 
 
 def _admin_key(settings: Settings) -> str:

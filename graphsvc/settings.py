@@ -1,11 +1,21 @@
 """The service's settings: `GRAPHSVC_*` variables, or a `.env` file in the working folder."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import Field, SecretStr
+from pydantic import AfterValidator, Field, SecretStr, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+def require_https(url: str) -> str:
+    """Whoever can alter signing keys on their way here can sign in as anyone."""
+    parts = urlsplit(url)
+    is_local = parts.scheme == "http" and parts.hostname in ("127.0.0.1", "::1", "localhost")
+    if not (is_local or (parts.scheme == "https" and parts.hostname)):
+        raise ValueError("needs an https:// address, or http:// on loopback")
+    return url
 
 
 class Settings(BaseSettings):
@@ -43,7 +53,15 @@ class Settings(BaseSettings):
 
     cypher_timeout: float = Field(10, gt=0)
     concurrent_requests: int = Field(16, ge=1)
+    log_level: Literal["info", "warning", "error"] | None = None
 
-    oidc_issuer: str | None = None
+    oidc_issuer: Annotated[str, AfterValidator(require_https)] | None = None
     oidc_audience: str | None = None
-    oidc_jwks_url: str | None = None
+    oidc_jwks_url: Annotated[str, AfterValidator(require_https)] | None = None
+
+    @model_validator(mode="after")
+    def _oidc_is_whole(self) -> Self:
+        given = self.oidc_issuer or self.oidc_audience or self.oidc_jwks_url
+        if given and not (self.oidc_issuer and self.oidc_audience):
+            raise ValueError("OIDC needs both GRAPHSVC_OIDC_ISSUER and GRAPHSVC_OIDC_AUDIENCE")
+        return self

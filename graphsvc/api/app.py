@@ -8,7 +8,9 @@ from fastapi_offline import FastAPIOffline
 
 from graphsvc.api import routes
 from graphsvc.api.examples import place_examples
+from graphsvc.api.floods import FloodGuard, threads_to_spare
 from graphsvc.api.guards import BodyGuard, refuse_unknown_parameters
+from graphsvc.api.observing import Observer
 from graphsvc.api.problems import DOCUMENTED, handle_problems
 from graphsvc.memory.service import Memory
 from graphsvc.memory.status import VERSION
@@ -23,11 +25,15 @@ def create_app(memory: Memory) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         redirect_slashes=False,
         dependencies=[Depends(refuse_unknown_parameters)],
+        lifespan=threads_to_spare,
         responses=DOCUMENTED,
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.memory = memory
+    # The last is outermost.
     app.add_middleware(BodyGuard)
+    app.add_middleware(FloodGuard, limit=memory.settings.concurrent_requests)
+    app.add_middleware(Observer)
     handle_problems(app)
     for module in pkgutil.iter_modules(routes.__path__):
         app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)

@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict
 from starlette.exceptions import HTTPException
 
+from graphsvc.logs import note
 from graphsvc.model import limits
 from graphsvc.model.errors import Invalid, NotFound, OverLimit, Refusal
 from graphsvc.model.fields import refusal_for
@@ -38,7 +39,13 @@ def problem_response(refusal: Refusal) -> JSONResponse:
     return _response(refusal.status, refusal.problem(), _HEADERS.get(refusal.status))
 
 
+def failure_response(request_id: str) -> JSONResponse:
+    detail = f"The service failed. Its log has the cause, under the request id {request_id}."
+    return _response(500, {"code": "internal", "detail": detail})
+
+
 def _response(status: int, fields: dict[str, Any], headers: Mapping[str, str] | None = None) -> JSONResponse:
+    note(code=fields["code"])
     # A detail can repeat a caller's text, which need not be valid Unicode.
     fields["detail"] = fields["detail"].encode(errors="replace").decode()
     problem = Problem(title=HTTPStatus(status).phrase, status=status, **fields)
@@ -72,7 +79,3 @@ def handle_problems(app: FastAPI) -> None:
             return problem_response(NotFound("No such route. /docs lists them."))
         code = HTTPStatus(error.status_code).name.lower()
         return _response(error.status_code, {"code": code, "detail": error.detail}, error.headers)
-
-    @app.exception_handler(Exception)
-    async def failed(_: Request, error: Exception) -> JSONResponse:
-        return _response(500, {"code": "internal", "detail": "The service failed. Its log has the cause."})

@@ -4,16 +4,23 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.concurrency import run_in_threadpool
 
+from graphsvc.api.floods import admit
+from graphsvc.logs import note
 from graphsvc.memory.caller import Caller, sign_in
 
-_bearer = HTTPBearer(auto_error=False, description="An API key.")
+_bearer = HTTPBearer(auto_error=False, description="An API key, or an OIDC token.")
 
 
-def _caller(
+async def _caller(
     request: Request, credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 ) -> Caller:
-    return sign_in(request.app.state.memory, credentials.credentials if credentials else None)
+    token = credentials.credentials if credentials else None
+    caller = await run_in_threadpool(sign_in, request.app.state.memory, token)
+    note(principal=caller.principal.id)
+    await admit(request.scope, caller.principal.id)
+    return caller
 
 
 SignedIn = Annotated[Caller, Depends(_caller)]

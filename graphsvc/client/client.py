@@ -6,6 +6,7 @@ from typing import Self
 
 from graphsvc.client.audit import Auditing
 from graphsvc.client.capture import Capture
+from graphsvc.client.checking import Checking
 from graphsvc.client.cypher import Cypher
 from graphsvc.client.exports import Exports
 from graphsvc.client.extraction import Extraction
@@ -17,6 +18,7 @@ from graphsvc.client.knowledge import Knowledge
 from graphsvc.client.promotion import Promoting
 from graphsvc.client.reading import Reading
 from graphsvc.client.reviews import Reviews
+from graphsvc.client.trail import Trail
 from graphsvc.client.transport import Transport
 from graphsvc.client.writing import Writing
 
@@ -26,6 +28,7 @@ _log = logging.getLogger("graphsvc.client")
 class Client(
     Auditing,
     Capture,
+    Checking,
     Cypher,
     Exports,
     Extraction,
@@ -37,6 +40,7 @@ class Client(
     Promoting,
     Reading,
     Reviews,
+    Trail,
     Writing,
 ):
     """A client of one graphsvc, which threads may share.

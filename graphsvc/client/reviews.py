@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
+from graphsvc.client.audit import Finding
 from graphsvc.client.feature import Feature
 from graphsvc.client.reading import scoped
 from graphsvc.client.records import Candidate, Episode, Fact, Names, Record
@@ -23,6 +24,7 @@ class Review(Record):
     source_id: str | None
     writes: list[dict[str, Any]]
     candidates: list[Candidate]
+    finding: Finding | None
     choices: list[Decision]
     decision: Decision | None
     decided_by: str | None
@@ -63,7 +65,13 @@ class Reviews(Feature):
         old_id: str | None = None,
         related_to: str | None = None,
         reason: str | None = None,
+        remedy: str | None = None,
+        keep: str | None = None,
     ) -> Settled:
-        """Decide a review. If approving raises `DedupError`, approve again with an `action`."""
+        """Decide a review. If approving raises `DedupError`, approve again with an `action`.
+
+        For a finding, `remedy` names one of its remedies, and `keep` the twin, object or row that is right.
+        """
         body = given(decision=decision, action=action, old_id=old_id, related_to=related_to, reason=reason)
+        body |= given(remedy=remedy, keep=keep)
         return Settled(self._http.request("POST", route("reviews", id), body=body))

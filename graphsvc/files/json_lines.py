@@ -9,6 +9,7 @@ from contextlib import suppress
 from graphsvc.files.lines import Fault, Line, Reading, Unreadable
 
 _SOURCE_ID = re.compile(rb'"source_id"\s*:\s*("(?:[^"\\]|\\.)*")')
+_EXPORT = re.compile(rb'^\{\s*"record"\s*:\s*"group"')
 _UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -26,6 +27,8 @@ def _refuse_other_formats(first_line: bytes) -> None:
         raise Unreadable("the file is not UTF-8 text; save it with the UTF-8 encoding")
     if first_line.startswith(b"[") or first_line == b"{":
         raise Unreadable("this is not JSON Lines, which has one object a line; `jq -c` converts it", 1)
+    if _EXPORT.search(first_line):
+        raise Unreadable("this is an export; load it with `graphsvc restore`", 1)
 
 
 def _read_line(place: str, line: bytes) -> Reading:

@@ -1,17 +1,18 @@
 """One signed-in request. Every operation takes a caller, and reaches groups only through it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hmac import compare_digest
 from typing import Any
 
 from graphsvc.access.permissions import permissions
 from graphsvc.access.principals import OWNER, Principal, key_hash
+from graphsvc.access.tokens import is_token
 from graphsvc.memory.directory import Groups
 from graphsvc.memory.service import Memory
 from graphsvc.model.errors import Forbidden, NotFound, Unauthenticated
 from graphsvc.model.groups import PERSONAL, Group, Permission, Resource, kind_of, personal_group_id
 from graphsvc.model.queries import Moment, Query
-from graphsvc.model.times import format_time, from_microseconds, to_microseconds
+from graphsvc.model.times import Instant, format_time, from_microseconds, to_microseconds
 from graphsvc.model.views import View
 from graphsvc.store.database import Database
 from graphsvc.store.keys import StoredKey, key_and_version
@@ -22,6 +23,7 @@ class Caller:
     memory: Memory
     principal: Principal
     groups: Groups
+    ahead: dict[str, Instant] = field(default_factory=dict)  # record times that this clock has not reached
 
     @property
     def database(self) -> Database:
@@ -29,7 +31,12 @@ class Caller:
 
     def refresh(self) -> None:
         """See the groups that this request has made or changed."""
-        self.groups = self.memory.directory.at(key_and_version(self.database, "")[1])
+        self.groups = self.memory.directory.at(key_and_version(self.database, "").version)
+
+    def now(self, *groups: Group) -> Instant:
+        """Never before these groups' last writes, which a process with a faster clock may have made."""
+        recorded = [self.ahead.get(group.id, 0) for group in groups] if self.ahead else []
+        return max([self.memory.clock.now(), *recorded])
 
     def may(self, permission: Permission, group: Group) -> bool:
         return permission in permissions(self.principal, group)
@@ -73,7 +80,7 @@ class Caller:
 
     def view_of(self, groups: list[Group], moment: Moment | None = None) -> View:
         moment = moment or Moment()
-        known_at = moment.known_at or from_microseconds(self.memory.clock.now())
+        known_at = moment.known_at or from_microseconds(self.now(*groups))
         return View(tuple(groups), moment.as_of or known_at, known_at, is_past=moment.known_at is not None)
 
 
@@ -81,14 +88,16 @@ def sign_in(memory: Memory, token: str | None) -> Caller:
     if not token:
         raise Unauthenticated("Send a key as `Authorization: Bearer KEY`.")
     hashed = key_hash(token)
-    key, version = key_and_version(memory.database, hashed)
+    key, version, ahead = key_and_version(memory.database, hashed, memory.clock.now())
     if compare_digest(hashed, key_hash(memory.admin_key)):
         principal = Principal(OWNER, admin=True)
     elif key:
         principal = principal_of(key)
+    elif memory.identity_provider and is_token(token):
+        principal = memory.identity_provider.principal_of(token)
     else:
         raise Unauthenticated("This key is unknown or revoked. A service admin can issue another.")
-    return Caller(memory, principal, memory.directory.at(version))
+    return Caller(memory, principal, memory.directory.at(version), ahead)
 
 
 def principal_of(key: StoredKey) -> Principal:

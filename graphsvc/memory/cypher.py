@@ -4,7 +4,9 @@ import math
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
+from threading import Lock, Semaphore
 from typing import Annotated, Any, Self
+from weakref import WeakValueDictionary
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -23,6 +25,10 @@ from graphsvc.model.views import View
 from graphsvc.store.analyst import run_query
 
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
+# Half of the store's threads for queries, so that one principal's slow ones leave room for others'.
+_AT_ONCE = 4
+_turns: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
+_turns_lock = Lock()
 
 
 def _sendable(value: Any, depth: int = 0) -> Any:
@@ -122,7 +128,10 @@ def _run(
     caller: Caller, view: View, visible: Visibility, text: str, parameters: dict[str, Any]
 ) -> CypherResult:
     query = translate(text, visible, parameters)
-    table = run_query(caller.database, view, query, parameters, caller.memory.settings.cypher_timeout)
+    with _turns_lock:
+        turn = _turns.setdefault(caller.principal.id, Semaphore(_AT_ONCE))
+    with turn:
+        table = run_query(caller.database, view, query, parameters, caller.memory.settings.cypher_timeout)
     answered = echo(view)
     answered["warnings"] += query.warnings
     # The rows are JSON already, and checking each value again would take as long as fetching it.

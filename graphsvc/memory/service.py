@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from threading import Event
 
+from graphsvc.access.tokens import IdentityProvider
 from graphsvc.extraction.comparison import Comparer
 from graphsvc.extraction.embeddings import Embedder
 from graphsvc.extraction.llm import load_model
@@ -44,12 +45,19 @@ class Memory:
         self.comparer = Comparer(self.embedder)
         self.directory = Directory(self.database)
         self.llm = load_model(self.settings)
+        self.identity_provider = _identity_provider(self.settings)
         self.jobs_queued = Event()  # wakes this process's workers; others find the jobs by polling
 
     def open(self) -> None:
         """Reach the database and bring its schema up to date."""
         self.database.connect()
         migrate(self.database, self.embedder.identity, self.embedder.dimensions)
+
+
+def _identity_provider(settings: Settings) -> IdentityProvider | None:
+    if settings.oidc_issuer and settings.oidc_audience:
+        return IdentityProvider(settings.oidc_issuer, settings.oidc_audience, settings.oidc_jwks_url)
+    return None
 
 
 def load_memory(settings: Settings, database: Database, admin_key: str) -> Memory:

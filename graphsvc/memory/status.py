@@ -62,4 +62,4 @@ def get_status(caller: Caller) -> Status:
 def _problems(caller: Caller) -> list[str]:
     if caller.database.has_vector_search:
         return []
-    return ["This Neo4j cannot filter vector indexes, so search scans each group. A 2026 release can."]
+    return ["This Neo4j cannot filter vector indexes, so search scans each group. 2026.08 and later can."]

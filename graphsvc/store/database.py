@@ -1,7 +1,11 @@
 """The connection to Neo4j. No driver type or exception leaves this package."""
 
+import logging
+import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Lock
 from typing import Any, Protocol
 
 import neo4j
@@ -10,6 +14,18 @@ from neo4j import exceptions
 from graphsvc.model.errors import OverLimit, StartupError, Unavailable
 
 Row = dict[str, Any]
+
+_UNREACHABLE = "Neo4j cannot be reached. Try again shortly."
+_WRONG_LOGIN = "Neo4j refused the login; check GRAPHSVC_NEO4J_USER and GRAPHSVC_NEO4J_PASSWORD."
+_LOGIN_REFUSED = ("Neo.ClientError.Security.Unauthorized", "Neo.ClientError.Security.AuthenticationRateLimit")
+_LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired)
+_AT_ONCE_SECONDS = 1
+_PROBE_WAIT_SECONDS = 0.25
+_OLDEST_RELEASE = (5, 26)
+# The earliest on which the filtered vector indexes were run. Older ones scan, which is slower but exact.
+_FIRST_WITH_VECTOR_SEARCH = (2026, 8)
+
+_log = logging.getLogger(__name__)
 
 
 class Reader(Protocol):
@@ -29,12 +45,12 @@ def translated_errors() -> Iterator[None]:
             "Neo4j went away during the commit, so the write may or may not be stored. "
             "Send it again with the same Idempotency-Key."
         ) from error
-    except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
-        raise Unavailable("Neo4j cannot be reached. Try again shortly.") from error
-    except exceptions.ConnectionPoolError as error:
-        raise Unavailable("Every connection to Neo4j is busy. Try again shortly.") from error
+    except (*_LOST, exceptions.ConnectionPoolError) as error:
+        raise Unavailable(_UNREACHABLE) from error
     except exceptions.Neo4jError as error:
         code = error.code or ""
+        if code in _LOGIN_REFUSED:
+            raise Unavailable(_WRONG_LOGIN) from error
         if "TransactionMemoryLimit" in code:
             raise OverLimit("This is too large for one Neo4j transaction; split it.") from error
         if error.is_retryable() or ".Transaction." in code or "Database" in code.rpartition(".")[2]:
@@ -70,35 +86,39 @@ class Database:
                 telemetry_disabled=True,
                 notifications_min_severity="OFF",
                 connection_timeout=3,
-                connection_acquisition_timeout=10,
+                connection_acquisition_timeout=5,
+                # An idle connection is tried before use, in case Neo4j has restarted or hangs.
+                liveness_check_timeout=1,
+                # The number of threads is the limit, so that no thread waits for a connection.
+                max_connection_pool_size=-1,
             )
         except (exceptions.ConfigurationError, ValueError) as error:
             raise StartupError(f"GRAPHSVC_NEO4J_URI is not a Neo4j address: {error}") from None
         self._uri = uri
         self._name = name
-        # A cluster's followers lag; bookmarks make them wait for this process's own writes.
+        # A cluster's followers lag; bookmarks make them wait for all that this process has written or seen.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if uri.startswith("neo4j") else None
+        self._is_away = False
+        self._probing = Lock()
         self.has_vector_search = False
 
     def connect(self) -> None:
         try:
-            with translated_errors():
-                [kernel] = self.read(
-                    "CALL dbms.components() YIELD name, versions WHERE name = 'Neo4j Kernel' "
-                    "RETURN versions[0] AS version"
-                )
-        except exceptions.AuthError:
-            raise StartupError(
-                f"Neo4j at {self._uri} refused the login; check GRAPHSVC_NEO4J_USER and "
-                "GRAPHSVC_NEO4J_PASSWORD."
-            ) from None
+            [kernel] = self.read(
+                "CALL dbms.components() YIELD name, versions WHERE name = 'Neo4j Kernel' "
+                "RETURN versions[0] AS version"
+            )
         except Unavailable as error:
+            if error.detail == _WRONG_LOGIN:
+                raise StartupError(_WRONG_LOGIN) from None
             raise StartupError(
                 f"Neo4j at {self._uri} does not answer ({error.__cause__}). Start it, or unset "
                 "GRAPHSVC_NEO4J_URI to use the embedded server."
             ) from None
-        # Vector indexes filter by group and time from the 2026 releases on.
-        self.has_vector_search = int(kernel["version"].partition(".")[0]) >= 2026
+        release = tuple(map(int, re.findall(r"\d+", kernel["version"])[:2]))
+        if release < _OLDEST_RELEASE:
+            raise StartupError(f"Neo4j at {self._uri} is {kernel['version']}; graphsvc needs 5.26 or later.")
+        self.has_vector_search = release >= _FIRST_WITH_VECTOR_SEARCH
 
     def close(self) -> None:
         self._driver.close()
@@ -112,8 +132,47 @@ class Database:
         )
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
-        with translated_errors(), self.session(writes=False) as session:
-            return _rows(session.run(query, parameters))
+        with translated_errors():
+            return self._read(query, parameters, on_leader=False)
+
+    def read_latest(self, query: str, /, **parameters: Any) -> list[Row]:
+        """A request's first read. It asks a cluster's leader, whose bookmark then holds later reads to
+        all that any process had committed.
+
+        While Neo4j is away, one caller at a time waits to find that out, and the others are told at once.
+        """
+        is_probe = self._is_away
+        if is_probe and not self._probing.acquire(timeout=_PROBE_WAIT_SECONDS):
+            raise Unavailable(_UNREACHABLE)
+        try:
+            with translated_errors():
+                rows = self._read(query, parameters, on_leader=True)
+        except Unavailable as error:
+            if not self._is_away:
+                self._is_away = True
+                _log.error("Requests get 503 until Neo4j answers. %s", error.detail)
+            raise
+        finally:
+            if is_probe:
+                self._probing.release()
+        if is_probe and self._is_away:
+            self._is_away = False
+            _log.warning("Neo4j answers again.")
+        return rows
+
+    def _read(self, query: str, parameters: Row, *, on_leader: bool) -> list[Row]:
+        def attempt() -> list[Row]:
+            with self.session(writes=on_leader) as session:
+                return _rows(session.run(query, parameters))
+
+        started = time.monotonic()
+        try:
+            return attempt()
+        except _LOST:
+            # A pooled connection that was cut fails at once, and the driver then drops its fellows.
+            if time.monotonic() - started > _AT_ONCE_SECONDS:
+                raise
+            return attempt()
 
     @contextmanager
     def transaction(self, timeout: float = 600) -> Iterator[Transaction]:

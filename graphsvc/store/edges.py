@@ -6,7 +6,8 @@ from sys import intern
 from graphsvc.model.edges import Edge
 from graphsvc.model.episodes import Fact
 from graphsvc.model.names import term_key
-from graphsvc.model.times import OPEN
+from graphsvc.model.order import instant_of
+from graphsvc.model.times import OPEN, Instant
 from graphsvc.model.views import View
 from graphsvc.store import index_keys as keys
 from graphsvc.store.database import Reader, Row
@@ -47,6 +48,20 @@ def visible_facts(reader: Reader, view: View, ids: Iterable[str]) -> dict[str, F
         **scope(view),
     )
     return {row["fact"]["uuid"]: to_fact(row["fact"]) for row in rows}
+
+
+def episode_dates(reader: Reader, view: View, ids: Iterable[str]) -> dict[str, Instant]:
+    """Leaves out an undated episode with given facts: that is how old facts are filled in."""
+    rows = reader.read(
+        """UNWIND $ids AS id MATCH (e:Episodic {uuid: id}) USING INDEX e:Episodic(uuid)
+        WHERE e.group_id IN $groups
+        RETURN id, e.from_us AS start, e.turn AS turn, e.extraction_method AS method""",
+        ids=list(set(ids)),
+        **scope(view),
+    )
+    return {
+        r["id"]: r["start"] for r in rows if r["method"] != "given" or r["start"] != instant_of(r["turn"])
+    }
 
 
 def _edge_shape(view: View) -> str:

@@ -1,11 +1,15 @@
-"""API keys, of which only a hash is kept."""
+"""API keys, of which only a hash is kept, and the sign-in tickets that were spent."""
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from graphsvc.model.times import Instant
-from graphsvc.store.database import Reader, Row, Transaction
+from graphsvc.model.times import OPEN, Instant
+from graphsvc.store.database import Database, Reader, Row, Transaction
+from graphsvc.store.groups import locked
+
+# A clock that is further ahead than this is broken, and must not move other processes' present.
+_LONGEST_LEAD = 300 * 10**6
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,17 @@ class StoredKey:
     admin: bool
     attest: bool
     created: Instant
+
+    @property
+    def grant(self) -> dict[str, Any]:
+        """What the trail keeps of it."""
+        return {name: getattr(self, name) for name in ("principal", "attributes", "admin", "attest")}
+
+
+class AtSignIn(NamedTuple):
+    key: StoredKey | None
+    version: int  # rises when any group changes
+    ahead: dict[str, Instant]  # the last record time of each group in which that is later than `now`
 
 
 def _to_key(row: Row) -> StoredKey:
@@ -34,18 +49,37 @@ def save_key(transaction: Transaction, key: StoredKey, key_hash: str) -> None:
     )
 
 
-def delete_key(transaction: Transaction, key_id: str) -> bool:
-    return bool(transaction.write("MATCH (k:Key {uuid: $id}) DELETE k RETURN 1 AS deleted", id=key_id))
-
-
-def key_and_version(reader: Reader, key_hash: str) -> tuple[StoredKey | None, int]:
-    """The one query that every request starts with: its key, and whether any group has changed."""
-    [row] = reader.read(
-        """MATCH (s:Graphsvc {id: 1}) OPTIONAL MATCH (k:Key {hash: $hash})
-        RETURN properties(k) AS key, s.version AS version""",
-        hash=key_hash,
+def delete_key(transaction: Transaction, key_id: str) -> StoredKey | None:
+    rows = transaction.write(
+        "MATCH (k:Key {uuid: $id}) WITH k, properties(k) AS key DELETE k RETURN key", id=key_id
     )
-    return (_to_key(row["key"]) if row["key"] else None), row["version"]
+    return _to_key(rows[0]["key"]) if rows else None
+
+
+def key_and_version(database: Database, key_hash: str, now: Instant = OPEN) -> AtSignIn:
+    """The one query that every request starts with."""
+    [row] = database.read_latest(
+        """MATCH (s:Graphsvc {id: 1}) OPTIONAL MATCH (k:Key {hash: $hash})
+        RETURN properties(k) AS key, s.version AS version, COLLECT {
+            MATCH (g:Group) WHERE $now < g.clock_us < $until RETURN [g.group_id, g.clock_us]
+        } AS ahead""",
+        hash=key_hash,
+        now=now,
+        until=now + _LONGEST_LEAD,
+    )
+    return AtSignIn(_to_key(row["key"]) if row["key"] else None, row["version"], dict(row["ahead"]))
+
+
+def note_ticket(transaction: Transaction, made: int, oldest: int) -> bool:
+    """False if it was noted before."""
+    rows = transaction.write(
+        f"""MATCH (s:Graphsvc {{id: 1}}) {locked("s")}
+        WITH s, coalesce(s.spent_tickets, []) AS spent WHERE NOT $made IN spent
+        SET s.spent_tickets = [each IN spent WHERE each >= $oldest] + $made RETURN 1 AS noted""",
+        made=made,
+        oldest=oldest,
+    )
+    return bool(rows)
 
 
 def list_keys(reader: Reader, principal: str | None = None) -> list[StoredKey]:

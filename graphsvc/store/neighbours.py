@@ -64,4 +64,4 @@ def neighbours(
         named=named,
         **scope(tx.view),
     )
-    return [Neighbour(**row | {"facts": list(map(to_fact, row["facts"]))}) for row in rows]
+    return [Neighbour(facts=list(map(to_fact, row.pop("facts"))), **row) for row in rows]

@@ -61,7 +61,7 @@ def chain_spans(tx: GroupTransaction, chains: Mapping[str, Instant]) -> list[Epi
             {end_of("e")} AS end, e.attested_by IS NOT NULL AND e.known_from < $at AS attested""",
         chains=[list(chain) for chain in chains.items()],
     )
-    return [EpisodeSpan(**row | {"end": End(*row["end"])}) for row in rows]
+    return [EpisodeSpan(end=End(*row.pop("end")), **row) for row in rows]
 
 
 def facts_ended_by(tx: GroupTransaction, episode_ids: list[str], fact_chains: list[str]) -> list[Touch]:

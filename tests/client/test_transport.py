@@ -135,3 +135,11 @@ def test_the_client_and_a_command_load_no_heavy_library():
     load = "import sys, graphsvc.cli.main, graphsvc.cli.commands.add; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", load], capture_output=True, text=True, check=True).stdout
     assert not {"pydantic", "httpx", "rich", "numpy", "yaml", "neo4j"} & set(loaded.split())
+
+
+def test_an_unfinished_export_leaves_the_last_one_in_place(data_dir):
+    (file := data_dir / "export.jsonl").write_text("The last one.")
+    unfinished = (200, {"record": "error", "detail": "Neo4j is down."})
+    with listener(BUSY, unfinished) as (url, _), pytest.raises(UnavailableError, match="incomplete"):
+        Client(url, "key").export(file)
+    assert [found.read_text() for found in data_dir.iterdir()] == ["The last one."]

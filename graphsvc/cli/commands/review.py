@@ -4,6 +4,7 @@ import typer
 
 from graphsvc.cli import options, writes
 from graphsvc.cli.failures import Exit, confirm, exit_code, fail
+from graphsvc.cli.findings import show_finding
 from graphsvc.cli.listings import note_cut, show_episode, show_text
 from graphsvc.cli.service import connect
 from graphsvc.cli.terminal import cell, counted, say, show_json, tell
@@ -13,6 +14,7 @@ from graphsvc.client.reviews import Decision, Review
 
 app = typer.Typer()
 
+_FINDING = "Accepting a finding"
 Kind = Annotated[str | None, typer.Option(help="Only this kind: draft, conflict or finding.")]
 
 
@@ -75,6 +77,15 @@ def settle(
     corrects: writes.Corrects = None,
     complements: writes.Complements = None,
     force_new: writes.ForceNew = False,
+    remedy: Annotated[
+        str | None, typer.Option(metavar="NAME", rich_help_panel=_FINDING, help="Default: its first remedy.")
+    ] = None,
+    keep: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", rich_help_panel=_FINDING, help="The twin, object or row id that is right."
+        ),
+    ] = None,
     reason: options.Reason = None,
     yes: options.Yes = False,
     as_json: options.Json = False,
@@ -88,7 +99,8 @@ def settle(
     answer = writes.gate_answer(supersedes, corrects, complements, force_new)
     if decision == "replace" and supersedes:
         answer = {"old_id": supersedes}
-    outcomes = [_settle(client, id, decision, {**answer, "reason": reason}, as_json) for id in ids or []]
+    answer = {**answer, "reason": reason, "remedy": remedy, "keep": keep}
+    outcomes = [_settle(client, id, decision, answer, as_json) for id in ids or []]
     if as_json:
         show_json({"results": [result for result, _ in outcomes]})
     elif not outcomes:
@@ -116,8 +128,11 @@ def _settle(
 def _show(review: Review, *, full: bool) -> None:
     say(f"{review.id}  {review.kind} in {review.group_id}, from {review.author}, {cell(review.created_at)}")
     texts = [write["content"] for write in review.writes if write.get("content")] if full else []
-    for text in texts or [review.summary or ""]:
-        show_text(text, label="new" if review.candidates else "", full=full)
+    if review.finding:
+        show_finding(review.finding)
+    else:
+        for text in texts or [review.summary or ""]:
+            show_text(text, label="new" if review.candidates else "", full=full)
     dates = sorted({str(write["valid_at"])[:10] for write in review.writes if write.get("valid_at")})
     if about := [*(f"dated {date}" for date in dates[:1]), *filter(None, [review.source_id])]:
         say(f"  {', '.join(about)}", faint=True)

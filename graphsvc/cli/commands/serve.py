@@ -19,6 +19,7 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
     demo: Annotated[bool, typer.Option("--demo", help="Load a small sample group.")] = False,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="Processes. Each loads its own models.")] = 1,
 ) -> None:
     """Run the service, with its own Neo4j unless GRAPHSVC_NEO4J_URI names one."""
     from graphsvc import server
@@ -39,7 +40,7 @@ def serve(
             say(f"  curl -H \"Authorization: Bearer {key}\" '{url}/v1/facts?{query}'")
         sys.stdout.flush()
 
-    server.serve(settings, host, port, demo=demo, on_ready=welcome)
+    server.serve(settings, host, port, demo=demo, workers=workers, on_ready=welcome)
 
 
 def _way_in(url: str, admin_key: str, host: str) -> str:
