@@ -16,6 +16,7 @@ from graphsvc.api.app import create_app
 ADMIN_KEY = "the-tests-admin-key"
 # Meaning alone never holds a write, for tests that are not about the dedup gate.
 NO_SIMILARITY = {"similar": 1, "changed_word": 1, "changed_value": 1}
+FORCED = {"action": "force-new", "reason": "The dedup gate is not under test."}
 
 
 def unique(prefix):
@@ -55,7 +56,7 @@ class MovableTime:
 @contextmanager
 def serving(memory):
     """Serve a `Memory` from a thread, and yield its URL."""
-    server = uvicorn.Server(uvicorn.Config(create_app(memory), log_level="warning"))
+    server = uvicorn.Server(uvicorn.Config(create_app(memory), log_config=None, access_log=False))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

@@ -75,7 +75,7 @@ class Rival:
         self._run(self._graphiti.close())
 
     def search(self, query: str) -> None:
-        if not self._run(self._graphiti.search(query, [self._group], num_results=10)):
+        if not self._run(self._graphiti.search(query, group_ids=[self._group], num_results=10)):
             raise RuntimeError(f"Graphiti found nothing for {query!r}")
 
     def write(self, fact: dict[str, str]) -> None:

@@ -42,3 +42,12 @@ CREATE FULLTEXT INDEX edge_name_and_fact IF NOT EXISTS FOR ()-[f:RELATES_TO]-() 
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};
 CREATE FULLTEXT INDEX node_name_and_summary IF NOT EXISTS FOR (n:Entity) ON EACH [n.name, n.group_id, n.marks]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};
+
+// A job holds no text and no relationship. Its key is a hash of its group and its episode's id.
+CREATE CONSTRAINT job_key IF NOT EXISTS FOR (j:Job) REQUIRE j.key IS UNIQUE;
+CREATE INDEX job_queue IF NOT EXISTS FOR (j:Job) ON (j.status, j.bulk, j.due_us);
+CREATE INDEX job_group IF NOT EXISTS FOR (j:Job) ON (j.group_id, j.status, j.order);
+
+// For listing a group's sources, and for exporting its entities, a page at a time.
+CREATE INDEX episode_source_id IF NOT EXISTS FOR (e:Episodic) ON (e.group_id, e.source_id);
+CREATE INDEX entity_order IF NOT EXISTS FOR (n:Entity) ON (n.group_id, n.key);

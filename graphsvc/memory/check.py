@@ -149,7 +149,7 @@ class _GroupCheck:
         # Counting takes long, so writers wait for it only where an erasure may explain a difference.
         if counters != checking.count_standing(self._caller.database, self._id, tx.at):
             with self._locked() as tx:
-                standing = checking.count_standing(tx, self._id, tx.at)
+                standing = checking.count_standing(tx.transaction, self._id, tx.at)
                 self._report("group", self._id, invariants.counter_breaches(checking.counters(tx), standing))
 
     @contextmanager

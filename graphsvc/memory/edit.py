@@ -80,8 +80,9 @@ class Edit:
         self.tx.group = replace(group, created=group.created or self.tx.at, saved=self.tx.at)
         save_group(self.tx)
 
-    def log(self, event: str, subject: str) -> None:
-        record_event(self.tx.transaction, self.group.id, self.tx.at, self.caller.principal.id, event, subject)
+    def log(self, event: str, subject: str, **details: object) -> None:
+        actor = self.caller.principal.id
+        record_event(self.tx.transaction, self.group.id, self.tx.at, actor, event, subject, **details)
 
     def settle(self) -> None:
         if self._chains:

@@ -12,6 +12,7 @@ from graphsvc.memory.caller import Caller
 from graphsvc.memory.deletion import clear_leftovers
 from graphsvc.memory.edit import Edit, editing
 from graphsvc.memory.paging import part_of
+from graphsvc.memory.trail import record_policy
 from graphsvc.model.episodes import Reply
 from graphsvc.model.errors import Forbidden, Invalid, Taken
 from graphsvc.model.fields import Body, GroupId, validated
@@ -114,7 +115,7 @@ def _save(edit: Edit, sent: GroupResource) -> GroupResource:
     )
     if changed := before.single_valued ^ edit.group.single_valued:
         edit.reconsider(facts_with_predicates(edit.tx, changed))
-    edit.log("group_saved", before.public_id)
+    record_policy(edit, before)
     return _present(edit.caller, edit.group)
 
 

@@ -59,7 +59,9 @@ def issue_key(caller: Caller, new: NewKey) -> IssuedKey:
     key, secret = stored.StoredKey(new_id(), **dict(new), created=caller.memory.clock.now()), new_key()
     with caller.database.transaction() as transaction:
         stored.save_key(transaction, key, key_hash(secret))
-        record_event(transaction, SERVICE, key.created, caller.principal.id, "key_issued", key.id)
+        record_event(
+            transaction, SERVICE, key.created, caller.principal.id, "key_issued", key.id, **key.grant
+        )
     return IssuedKey(**dict(_present(key)), key=secret)
 
 
@@ -74,9 +76,9 @@ def revoke_key(caller: Caller, key_id: str) -> Recorded:
     caller.require_admin("revoke keys")
     at = caller.memory.clock.now()
     with caller.database.transaction() as transaction:
-        if not stored.delete_key(transaction, key_id):
+        if not (key := stored.delete_key(transaction, key_id)):
             raise NotFound("No such key. GET /v1/keys lists their ids.")
-        record_event(transaction, SERVICE, at, caller.principal.id, "key_revoked", key_id)
+        record_event(transaction, SERVICE, at, caller.principal.id, "key_revoked", key_id, **key.grant)
     return Recorded(recorded_at=from_microseconds(at))
 
 

@@ -73,7 +73,7 @@ def retract_source(caller: Caller, group_name: str, options: SourceRetraction) -
 
 
 def retract(edit: Edit, versions: Sequence[Version], signal: HumanSignal | None) -> None:
-    others = {version.author for version in versions} - {edit.caller.principal.id}
+    others = {version.writer for version in versions} - {edit.caller.principal.id}
     if others and not edit.by_reviewer:
         raise Forbidden(f"Retracting what {min(others)} wrote needs `review`. You can supersede it instead.")
     edit.retract(versions)

@@ -14,7 +14,7 @@ from graphsvc.model.fields import Items, Name
 from graphsvc.model.groups import Group, public_group_id
 from graphsvc.model.queries import Paging
 from graphsvc.model.times import from_microseconds
-from graphsvc.store.trail import SERVICE, StoredEvent, list_events, record_event
+from graphsvc.store.trail import SERVICE, StoredEvent, list_events
 
 
 class TrailQuery(Paging):
@@ -52,8 +52,7 @@ def record_policy(edit: Edit, before: Group) -> None:
     group = edit.group
     changed = [name for name, value in group.resource if value != getattr(before.resource, name)]
     access = group.resource.access.model_dump(exclude_none=True)
-    event = (group.id, edit.tx.at, edit.caller.principal.id, "group_saved", group.public_id)
-    record_event(edit.tx.transaction, *event, changed=changed, access=access)
+    edit.log("group_saved", group.public_id, changed=changed, access=access)
 
 
 def _scope(caller: Caller, query: TrailQuery) -> list[str]:

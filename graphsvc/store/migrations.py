@@ -22,8 +22,9 @@ def migrate(database: Database, embedding_model: str, dimensions: int) -> None:
         )
     if model != embedding_model:
         raise StartupError(
-            f"This database was embedded with {model}, and cannot be searched with {embedding_model}. "
-            "Set GRAPHSVC_EMBEDDING_MODEL to the first, or export the groups and restore them elsewhere."
+            f"This database was embedded with another model (its files: {model}; these: {embedding_model}). "
+            "Set GRAPHSVC_EMBEDDING_MODEL back. To change models, export the groups with the old one, and "
+            "restore them into a new database."
         )
     for number, path in migrations.items():
         if number > schema:

@@ -190,6 +190,7 @@ def fact_properties(group: Group, batch: EpisodeFacts, position: int, at: Instan
             "written_object": statement.object,
             "subject_type": statement.subject_type,
             "object_type": statement.object_type,
+            "dated": statement.valid_at is not None,
             "stated_end_us": stated,
             "created_us": at,
             "order": order(start, batch.turn, fact.id, position),

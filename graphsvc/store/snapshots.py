@@ -188,7 +188,7 @@ def _fact_line(episode: export.EpisodeLine, edges: list[Row], known: Instant) ->
         predicate=fact["name"],
         object=fact["written_object"],
         valid_at=start,
-        dated=fact["dated"] or start != min(episode.valid_at, end or episode.valid_at),
+        dated=fact["dated"],
         stated_end=end,
         created_at=from_microseconds(fact["created_us"]),
         history=history,

@@ -18,11 +18,11 @@ def actions(user, group):
         ({"read": 'principal.department == "eng"'}, ["read"]),
         ({"read": 'principal.department == "sales"'}, []),
         ({"read": "principal.missing == 1"}, []),
-        ({"read": "true // a comment"}, ["read"]),
+        ({"read": "principal has level // a comment"}, ["read"]),
         ({"write": 'principal.teams.contains("platform")'}, ["read", "write", "attest"]),
-        ({"write": "true", "attest": "false"}, ["read", "write"]),
+        ({"write": "principal has level", "attest": "false"}, ["read", "write"]),
         ({"attest": "true"}, []),
-        ({"review": "true", "attest": "true"}, ["read", "review"]),
+        ({"review": "principal has level", "attest": "true"}, ["read", "review"]),
         ({"admin": "principal.level > 2", "read": "false"}, EVERYTHING),
     ],
 )
@@ -32,7 +32,9 @@ def test_rules_grant_actions(admin, access, held):
 
 
 def test_a_key_issued_without_attest_never_holds_it(admin):
-    assert "attest" not in actions(admin.issue(attest=False), admin.make_group(access={"admin": "true"}))
+    user = admin.issue(attest=False)
+    group = admin.make_group(access={"admin": f'principal.id == "{user.principal}"'})
+    assert actions(user, group) == [action for action in EVERYTHING if action != "attest"]
 
 
 def test_an_attribute_cannot_pose_as_an_id_or_an_admin(admin):

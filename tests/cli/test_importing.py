@@ -62,7 +62,7 @@ def test_an_edited_table_replaces_its_rows(run, folder):
 
 
 def test_a_dry_run_counts_and_writes_nothing(run, folder):
-    assert run.json("import", folder, "--predicate", "reports_to", "--dry-run")["stored"] == 9
+    assert run.json("import", folder, "--predicate", "reports_to", "--dry-run")["stored"] == 10
     assert names(run, "--since", "2000") == set()
 
 

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlencode
 from playwright.sync_api import expect
 
 # Nothing waits this long unless it fails, or the machine is very busy.
-PATIENCE_MS = 60_000
+PATIENCE_MS = 20_000
 
 # A canvas has no elements to find, so Cytoscape is asked what it drew.
 _CYTOSCAPE = 'document.querySelector(".canvas")._cyreg.cy'

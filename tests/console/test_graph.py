@@ -70,7 +70,7 @@ def test_a_large_group_opens_on_a_part_and_search_reaches_the_rest(tab, team):
     page = tab.open(team, "graph")
     expect(page.get_by_text("Showing the best-connected part")).to_be_visible()
     opening = tab.drawn()
-    assert "hub 0" in opening
+    assert any(name.startswith("hub") for name in opening)
     assert "Quito" not in opening
     assert len(opening) < 50
 

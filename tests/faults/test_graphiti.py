@@ -225,7 +225,7 @@ def test_graphitis_search_finds_facts_that_we_wrote(neo4j, memory, admin, group)
     with real_graphiti(neo4j, memory.embedder) as library:
 
         def search(query, **options):
-            return library.run(library.graphiti.search(query, [group.id], **options))
+            return library.run(library.graphiti.search(query, group_ids=[group.id], **options))
 
         assert {edge.uuid: edge.invalid_at for edge in search("billing port")} == {
             old["facts"][0]["id"]: year(2024),

@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 
 from tests.access.matrix import ROLES, SECRET, Scene
-from tests.harness import User, expect, fact, unique
+from tests.harness import FORCED, User, expect, fact, unique
 
 KMS_TOOLS = ("unified_", "kms_")
 PER_GROUP = "add_memory_to_<alias>"
@@ -42,7 +42,7 @@ def a_promotion(scene):
 
 
 def a_finding(scene):
-    scene.group.store(type="insight", facts=[fact("Ann", "lives_in", SECRET, weight=-1)])
+    scene.group.store(type="insight", facts=[fact("Ann", "lives_in", SECRET, weight=-1)], **FORCED)
     audit = expect(scene.admin.post(f"{scene.group.path}/audit", json={"checks": ["contradiction"]}), 200)
     return {"review_id": audit["contradiction"]["candidates"][0]["review_id"], "decision": "reject"}
 

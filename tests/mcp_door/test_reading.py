@@ -3,7 +3,7 @@ import json
 import pytest
 
 from graphsvc.mcp.results import RESULT_CHARACTERS, result
-from tests.harness import contents, expect, fact, triples
+from tests.harness import FORCED, contents, expect, fact, triples
 
 OSLO, ROME = ("Ann", "lives_in", "Oslo"), ("Ann", "lives_in", "Rome")
 MANAGES = ("Bo Larsen", "manages", "Ann")
@@ -52,7 +52,7 @@ def test_ended_facts_come_on_request_and_marked(agent, team, moved, memory, monk
     monkeypatch.setattr(
         memory.database, "has_vector_search", has_vector_search and memory.database.has_vector_search
     )
-    team.retract(team.store(type="insight", facts=[fact("Ann", "lives_in", "Lima")]))
+    team.retract(team.store(type="insight", facts=[fact("Ann", "lives_in", "Lima")], **FORCED))
     found = agent.search_memory_facts(query="where Ann lives", include_invalidated=True, max_facts=2)["facts"]
     assert {each["object"]: each.get("invalid_at") for each in found} == {
         "Oslo": "2022-01-01T00:00:00Z",
@@ -128,7 +128,9 @@ def test_the_whole_graph_is_read_on_both_time_axes(agent, moved):
 def test_cypher_runs_the_library_and_refuses_writes(agent, moved):
     timeline = agent.run_cypher(name="entity-timeline", parameters={"name": "Ann"})
     assert len(timeline["rows"]) == 3
-    assert "line 1" in agent.refused("invalid", "run_cypher", query="MATCH (e) DELETE e")["detail"].lower()
+    assert (
+        "line 1" in agent.refused("invalid_query", "run_cypher", query="MATCH (e) DELETE e")["detail"].lower()
+    )
 
 
 def test_a_long_table_loses_rows_and_says_so(agent):

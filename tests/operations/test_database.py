@@ -12,7 +12,7 @@ import pytest
 from graphsvc.model.errors import StartupError
 from graphsvc.store.database import Database
 from graphsvc.store.keys import key_and_version
-from tests.harness import ADMIN_KEY, User, contents, expect, fact, serving
+from tests.harness import ADMIN_KEY, FORCED, User, contents, expect, fact, serving
 from tests.operations.relay import Relay
 
 
@@ -50,7 +50,7 @@ def test_nobody_notices_connections_that_went_stale(memory, neo4j, scheme):
         for number in range(2):
             list(pool.map(user.read, ["/v1/facts"] * 12))
             relay.cut()
-            user.personal.store(facts=[fact("restart", "has_number", str(number))])
+            user.personal.store(facts=[fact("restart", "has_number", str(number))], **FORCED)
 
 
 def test_a_neo4j_that_hangs_holds_up_one_request_at_a_time(memory, neo4j):

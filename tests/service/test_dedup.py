@@ -4,8 +4,8 @@ from tests.harness import contents, expect, fact
 
 
 @pytest.fixture
-def gated(admin):
-    return admin.make_group(auto_write=["*"], access={"write": "true"})
+def gated(admin, user):
+    return admin.make_group(auto_write=["*"], access={"write": f'principal.id == "{user.principal}"'})
 
 
 def blocked_by(group, content, **body):

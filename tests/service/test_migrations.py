@@ -5,10 +5,8 @@ from graphsvc.store import migrations
 
 
 def test_a_database_refuses_another_embedding_model(memory):
-    with pytest.raises(
-        StartupError, match=r"was embedded with .*MiniLM.* cannot be searched with other/model"
-    ):
-        migrations.migrate(memory.database, "other/model", 768)
+    with pytest.raises(StartupError, match=f"another model .*{memory.embedder.identity}.*sha256:other"):
+        migrations.migrate(memory.database, "sha256:other", 768)
 
 
 def test_a_release_refuses_a_newer_schema_than_it_knows(memory, monkeypatch, tmp_path):

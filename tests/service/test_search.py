@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.harness import ADMIN_KEY, NO_SIMILARITY, User, contents, expect, fact, serving, triples
+from tests.harness import ADMIN_KEY, FORCED, NO_SIMILARITY, User, contents, expect, fact, serving, triples
 
 FAR_IN = "The review covered staffing, budgets and the roadmap. " * 270 + "Zanzibar hosts the offsite."
 NOTES = [
@@ -253,7 +253,7 @@ def test_facts_fold_and_denials_subtract(group):
     first = group.store("One.", facts=[fact("billing", "uses", "Redis", weight=1)], tags=["a"])
     before = now(group)
     second = group.store("Two.", facts=[fact("Billing", "Uses", "redis", weight=0.5)])
-    denial = group.store("Three.", facts=[fact("billing", "uses", "Redis", weight=-0.25)])
+    denial = group.store("Three.", facts=[fact("billing", "uses", "Redis", weight=-0.25)], **FORCED)
     for options, shown, weight, episodes in [
         ({}, second, 1.25, [denial, second, first]),
         ({"denials": True}, second, 1.25, [denial, second, first]),
@@ -349,3 +349,11 @@ def test_hidden_groups_and_later_writes_do_not_change_the_order(admin, group):
     for writer, word in ((open_group(admin), "quokka"), (group, "wombat")):
         writer.load([stating(f"{word} {n}", str(n)) for n in range(60)])
         assert found(group.search("quokka wombat", known_at=then)) == answer
+
+
+def test_a_small_group_is_searched_after_an_erasure_elsewhere(group, user):
+    """With a quantized vector index, Neo4j 2026.08 fails on this."""
+    user.personal.store("Billing listens on 8080.")
+    group.load([{"content": f"Note {number}.", "facts": []} for number in range(20)])
+    expect(group.retract(group.episodes()[0], erase=True), 200)
+    assert contents(user.personal.search("port")["episodes"]) == ["Billing listens on 8080."]

@@ -72,13 +72,15 @@ def example_request(path, operation):
 
 def test_every_example_on_the_api_pages_works(service):
     failures, without_example = {}, []
-    for path, operations in service.owner.read("/openapi.json")["paths"].items():
-        for method, operation in operations.items():
-            if request := example_request(path, operation):
-                if (reply := service.owner.request(method, **request)).is_error:
-                    failures[f"{method} {path}"] = reply.text
-            elif "{id}" not in path:
-                without_example.append(f"{method} {path}")
+    paths = service.owner.read("/openapi.json")["paths"]
+    routes = [(method, path) for path in paths for method in paths[path]]
+    # An example may delete what another makes.
+    for method, path in sorted(routes, key=lambda route: route[0] == "delete"):
+        if request := example_request(path, paths[path][method]):
+            if (reply := service.owner.request(method, **request)).is_error:
+                failures[f"{method} {path}"] = reply.text
+        elif "{id}" not in path:
+            without_example.append(f"{method} {path}")
     assert (failures, without_example) == ({}, [])
 
 

@@ -69,5 +69,5 @@ async def restore_group(caller: SignedIn, group: _Scratch, request: Request) -> 
 
 @router.delete("", openapi_extra=example())
 def delete_group(caller: SignedIn, group: _Scratch) -> Recorded:
-    """Delete a scratch group with all its history. The example takes the one that a restore's makes."""
+    """Delete a scratch group with all its history. Run the restore example first, to make this one."""
     return deletion.delete_group(caller, group)
