@@ -12,6 +12,8 @@ from contextlib import contextmanager, suppress
 
 import httpx
 
+_QUIET = {"log_level": "warning"}
+
 
 @contextmanager
 def running_service(**settings: str) -> Iterator[httpx.Client]:
@@ -24,11 +26,11 @@ def running_service(**settings: str) -> Iterator[httpx.Client]:
 
 
 @contextmanager
-def service_process(**settings: str) -> Iterator[tuple[subprocess.Popen[bytes], httpx.Client]]:
+def service_process(*flags: str, **settings: str) -> Iterator[tuple[subprocess.Popen[bytes], httpx.Client]]:
     key, port = secrets.token_urlsafe(), _free_port()
-    command = [sys.executable, "-m", "graphsvc", "serve", "--port", str(port)]
+    command = [sys.executable, "-m", "graphsvc", "serve", "--port", str(port), *flags]
     with tempfile.TemporaryDirectory(prefix="graphsvc-benchmark-") as folder:
-        settings = {"data_dir": folder, "neo4j_uri": "", "extractor": "local", "admin_key": key} | settings
+        settings = {"data_dir": folder, "neo4j_uri": "", "extractor": "local", "admin_key": key} | _QUIET | settings
         environment = os.environ | {f"GRAPHSVC_{name.upper()}": value for name, value in settings.items()}
         headers = {"Authorization": f"Bearer {settings['admin_key']}"}
         url = f"http://127.0.0.1:{port}"

@@ -1,3 +1,4 @@
+import os
 from contextlib import closing
 from dataclasses import replace
 
@@ -8,6 +9,17 @@ from graphsvc.settings import Settings
 from graphsvc.store.database import Database
 from tests.harness import ADMIN_KEY, NO_SIMILARITY, MovableTime, User, serving
 from tests.neo4j_server import neo4j_server
+
+# The tests' servers live too briefly to repay the optimising compiler and a concurrent collector.
+os.environ.setdefault("_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Xms400m -XX:-UseG1GC -XX:+UseSerialGC")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two lanes: one process has the shared Neo4j to itself, and the other runs what needs none or its own."""
+    sharing = {item.path for item in items if "neo4j" in item.fixturenames}
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("shared" if item.path in sharing else "apart"))
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,8 @@ def test_a_query_gives_a_table_a_graph_and_a_csv(tab, team):
     facts = [fact("Zoë", "typed", "=1+1"), fact("Zoë", "said", 'a, "b"')]
     team.store("Two things.", type="insight", valid_at="2020", facts=facts)
     page = tab.open(team, "query")
-    tab.field("Cypher").fill("MATCH (n) DELETE n")
+    tab.field("Cypher").clear()
+    page.keyboard.type("MATCH (n) DELETE n")
     tab.field("Cypher").press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("DELETE is not allowed")
 
@@ -51,8 +52,9 @@ def test_only_a_groups_admin_edits_it(tab, team, admin):
     tab.button("Sign out").click()
     with admin.issue(team=readers) as reader:
         tab.enter("API key", reader.key)
-    expect(tab.field("Instructions")).to_have_value("Incidents only.")
-    expect(tab.field("Instructions")).not_to_be_editable()
+    instructions = page.get_by_role("textbox", name="Instructions")
+    expect(instructions).to_have_value("Incidents only.")
+    expect(instructions).not_to_be_editable()
     expect(tab.button("Save")).to_have_count(0)
 
 

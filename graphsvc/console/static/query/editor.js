@@ -69,7 +69,9 @@ export function editor(signal, library, run) {
       field("As of", timeField(signal, "as_of", "As of")), field("Known at", timeField(signal, "known_at", "Known at")),
       h("label.check", history, "Include what has ended"),
       h("button.button.primary.last", "Run", h("kbd", { "aria-hidden": true }, "Ctrl ↵"))));
-  element.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && element.requestSubmit();
+  element.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) element.requestSubmit();
+  });
 
   function pointAt({ line, column }) {
     const start = text.value.split("\n").slice(0, line - 1).reduce((sum, one) => sum + one.length + 1, 0) + column - 1;
