@@ -30,7 +30,9 @@ def service_process(*flags: str, **settings: str) -> Iterator[tuple[subprocess.P
     key, port = secrets.token_urlsafe(), _free_port()
     command = [sys.executable, "-m", "graphsvc", "serve", "--port", str(port), *flags]
     with tempfile.TemporaryDirectory(prefix="graphsvc-benchmark-") as folder:
-        settings = {"data_dir": folder, "neo4j_uri": "", "extractor": "local", "admin_key": key} | _QUIET | settings
+        settings = (
+            {"data_dir": folder, "neo4j_uri": "", "extractor": "local", "admin_key": key} | _QUIET | settings
+        )
         environment = os.environ | {f"GRAPHSVC_{name.upper()}": value for name, value in settings.items()}
         headers = {"Authorization": f"Bearer {settings['admin_key']}"}
         url = f"http://127.0.0.1:{port}"

@@ -17,7 +17,14 @@ def main() -> int:
         Path(folder, "schemathesis.toml").write_text(_CONFIG)
         schema = str(client.base_url.join("/openapi.json"))
         key = ["--header", f"Authorization: {client.headers['Authorization']}"]
-        command = [Path(sys.executable).with_name("schemathesis"), "run", schema, *key, *_FLAGS, *sys.argv[1:]]
+        command = [
+            Path(sys.executable).with_name("schemathesis"),
+            "run",
+            schema,
+            *key,
+            *_FLAGS,
+            *sys.argv[1:],
+        ]
         return subprocess.run(command, cwd=folder, check=False).returncode
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from graphsvc.embedded import home
 from graphsvc.memory.service import Clock, load_memory
 from graphsvc.settings import Settings
 from graphsvc.store.database import Database
@@ -12,12 +13,15 @@ from tests.neo4j_server import neo4j_server
 
 # The tests' servers live too briefly to repay the optimising compiler and a concurrent collector.
 os.environ.setdefault("_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Xms400m -XX:-UseG1GC -XX:+UseSerialGC")
+# Their tiny databases keep doubling, and Neo4j would spend most of its time on planning every query again.
+home.CONFIGURATION += "dbms.cypher.min_replan_interval=1h\n"
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Two lanes: one process has the shared Neo4j to itself, and the other runs what needs none or its own."""
+    """Two lanes. Tests that send the same queries keep to one, since each lane's Neo4j must plan them."""
     sharing = {item.path for item in items if "neo4j" in item.fixturenames}
+    sharing -= {path for path in sharing if path.parent.name == "analyst"}
     for item in items:
         item.add_marker(pytest.mark.xdist_group("shared" if item.path in sharing else "apart"))
 

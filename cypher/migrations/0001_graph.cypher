@@ -5,6 +5,7 @@ CREATE CONSTRAINT group_alias IF NOT EXISTS FOR (g:Group) REQUIRE g.alias IS UNI
 CREATE CONSTRAINT key_hash IF NOT EXISTS FOR (k:Key) REQUIRE k.hash IS UNIQUE;
 CREATE CONSTRAINT idempotency_key IF NOT EXISTS FOR (i:Idempotency) REQUIRE i.key IS UNIQUE;
 CREATE CONSTRAINT review_id IF NOT EXISTS FOR (r:Review) REQUIRE r.uuid IS UNIQUE;
+CREATE INDEX group_clock IF NOT EXISTS FOR (g:Group) ON (g.clock_us);
 CREATE INDEX idempotency_expiry IF NOT EXISTS FOR (i:Idempotency) ON (i.group_id, i.expires_us);
 CREATE INDEX alias_group IF NOT EXISTS FOR (a:Alias) ON (a.group_id);
 CREATE INDEX review_queue IF NOT EXISTS FOR (r:Review) ON (r.group_id, r.status, r.order);
@@ -51,3 +52,24 @@ CREATE INDEX job_group IF NOT EXISTS FOR (j:Job) ON (j.group_id, j.status, j.ord
 // For listing a group's sources, and for exporting its entities, a page at a time.
 CREATE INDEX episode_source_id IF NOT EXISTS FOR (e:Episodic) ON (e.group_id, e.source_id);
 CREATE INDEX entity_order IF NOT EXISTS FOR (n:Entity) ON (n.group_id, n.key);
+
+// Neo4j plans a query again, which can take a second, when a name in it is first stored. So declare them now.
+UNWIND ['Location', 'Organization', 'Person', 'Product'] AS name CALL db.createLabel(name);
+UNWIND ['FOLLOWS', 'LINKS', 'MENTIONS', 'SUPERSEDES'] AS name CALL db.createRelationshipType(name);
+UNWIND ['action', 'actor', 'admin', 'alias', 'at_us', 'attempts', 'attest', 'attested_by', 'attributes',
+    'author', 'body_digest', 'bulk', 'by_reviewer', 'cause', 'chain', 'change_of', 'clock_us', 'content',
+    'content_embedding', 'context_episodes', 'corrected_by', 'created_at', 'created_us', 'dated',
+    'decided_by', 'decided_us', 'decision', 'details', 'digest_key', 'due_us', 'embedding_model',
+    'end_causes', 'end_rules', 'ended_us', 'ends', 'ends_known', 'entity_edges', 'episode_id', 'episode_ids',
+    'episodes', 'event', 'evidence', 'evidence_digest', 'expired_at', 'expires_us', 'extraction_method',
+    'extraction_skipped', 'extraction_status', 'extractions', 'extractions_known', 'facet', 'facet_key',
+    'fact', 'fact_embedding', 'facts', 'fingerprint', 'former_chains', 'former_chains_until', 'from_us',
+    'group_id', 'hash', 'hidden', 'hidden_us', 'horizon_us', 'human_signal', 'id', 'imported', 'invalid_at',
+    'item_id', 'key', 'kind', 'known_from', 'known_to', 'line_digests', 'line_name', 'links', 'locked',
+    'marks', 'metadata', 'moved', 'name', 'object_type', 'old_id', 'order', 'original_id', 'owner',
+    'personal', 'predicate_key', 'previous_episodes', 'principal', 'promoted_by', 'proposal', 'queued_us',
+    'reason', 'resource', 'restoring', 'saved_us', 'schema', 'slot_key', 'source', 'source_description',
+    'source_id', 'source_key', 'spent_tickets', 'stated_end_us', 'status', 'subject', 'subject_type',
+    'submitted_us', 'summary', 'tags', 'to_us', 'token', 'topic', 'topic_digest', 'triple_key', 'turn',
+    'type', 'type_key', 'uuid', 'valid_at', 'version', 'weight', 'written_object', 'written_subject'] AS name
+    CALL db.createProperty(name);

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 USER = "neo4j"
+CONFIGURATION = Path(__file__).with_name("neo4j.conf").read_text()
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,7 @@ class Home:
     def configure(self) -> None:
         """Write neo4j.conf, with the last run's port if that is still free."""
         port = _free_port(int(self._port_file.read_text()) if self._port_file.exists() else 0)
-        template = Path(__file__).with_name("neo4j.conf").read_text()
-        write_private(self.conf / "neo4j.conf", template.format(port=port))
+        write_private(self.conf / "neo4j.conf", CONFIGURATION.format(port=port))
         write_private(self._port_file, str(port))
 
     def connection(self) -> Connection:

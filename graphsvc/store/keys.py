@@ -61,7 +61,8 @@ def key_and_version(database: Database, key_hash: str, now: Instant = OPEN) -> A
     [row] = database.read_latest(
         """MATCH (s:Graphsvc {id: 1}) OPTIONAL MATCH (k:Key {hash: $hash})
         RETURN properties(k) AS key, s.version AS version, COLLECT {
-            MATCH (g:Group) WHERE $now < g.clock_us < $until RETURN [g.group_id, g.clock_us]
+            MATCH (g:Group) USING INDEX g:Group(clock_us) WHERE $now < g.clock_us < $until
+            RETURN [g.group_id, g.clock_us]
         } AS ahead""",
         hash=key_hash,
         now=now,

@@ -65,7 +65,8 @@ def test_a_personal_trail_is_its_owners_alone(admin, user):
     assert episode["id"] in CliRunner(env=environment).invoke(app, ["trail"]).stdout
 
 
-def test_pages_merge_groups_and_miss_nothing(user):
+def test_pages_merge_groups_and_miss_nothing(later):
+    user = later.issue()  # with a clock that no other test has pushed ahead
     groups = [Group(user, unique("scratch")) for _ in range(2)]
     for group in groups * 3:
         user.put(group.path, json={}).raise_for_status()
