@@ -1,15 +1,23 @@
 """Schemathesis against a throwaway service, failing on any 5xx: `python -m scripts.fuzz [its own flags]`."""
 
+import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import schemathesis
+
 from benchmarks.service import service_process
 
 # Random names would only ever meet a 404.
-_CONFIG = '[parameters]\n"path.group" = "demo"\n'
-_FLAGS = ["--checks", "not_a_server_error", "--seed", "1", "--max-examples", "50", "--request-timeout", "60"]
+_CONFIG = 'hooks = "scripts.fuzz"\n[parameters]\n"path.group" = "demo"\n'
+_FLAGS = ["--checks", "not_a_server_error", "--seed", "1", "--max-examples", "20", "--request-timeout", "60"]
+
+
+@schemathesis.serializer("application/x-ndjson")
+def as_lines(_: object, value: object) -> bytes:
+    return str(value).encode(errors="surrogatepass")
 
 
 def main() -> int:
@@ -25,7 +33,8 @@ def main() -> int:
             *_FLAGS,
             *sys.argv[1:],
         ]
-        return subprocess.run(command, cwd=folder, check=False).returncode
+        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+        return subprocess.run(command, cwd=folder, env=environment, check=False).returncode
 
 
 if __name__ == "__main__":

@@ -274,7 +274,7 @@ def _check_header(raw: bytes) -> None:
         )
     if (version := _header(raw).get("version")) != VERSION:
         raise InvalidExport(
-            f"This export has version {str(version)[:20]}, and this release reads version {VERSION}. "
+            f"This export has version {version!r:.20}, and this release reads version {VERSION}. "
             "Upgrade graphsvc."
         )
 
