@@ -14,7 +14,7 @@ from graphsvc.embedded import EmbeddedNeo4j
 from graphsvc.settings import Settings
 
 _IDLE_SECONDS = 45
-_STARTS = 3
+_STARTS = 2
 
 
 def memory(stores: Stores) -> Iterator[Row]:

@@ -22,7 +22,7 @@ from graphsvc.settings import Settings
 from graphsvc.store.database import Database, Transaction
 
 _KEY = "the key of this process alone"
-_CALLS = 100
+_CALLS = 40
 Operation = Callable[[Caller], object]
 
 

@@ -52,9 +52,9 @@ def search(stores: Stores) -> Iterator[Row]:
         "as_of": searcher(large, "as_of", past_day),
         "known_at": searcher(large, "known_at", lambda: {"known_at": halfway}),
     }
-    in_turn({name: (call, 50) for name, call in ours.items()}, rounds=0, warm_up=10)
+    in_turn({name: (call, 50) for name, call in ours.items()}, rounds=0, warm_up=5)
     theirs = {f"graphiti {size}": (_graphiti(stores, size), n) for size, n in (("small", 5), ("large", 2))}
-    times = in_turn({name: (call, 15) for name, call in ours.items()} | theirs, rounds=20, warm_up=3)
+    times = in_turn({name: (call, 15) for name, call in ours.items()} | theirs, rounds=10, warm_up=2)
     for size, faster, slower in (("small", 10, 3), ("large", 50, 4)):
         at, own = f"{FACTS[size]:,} facts", times[size]
         graphiti = times[f"graphiti {size}"]

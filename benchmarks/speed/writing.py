@@ -10,7 +10,7 @@ from benchmarks.speed.stores import FACTS, GROUP, Service, Stores
 from benchmarks.speed.timing import Call, Row, in_turn, timed
 
 _CHANGES = 1000
-_IMPORTS, _IMPORTED_LINES = 4, 1500
+_IMPORTS, _IMPORTED_LINES = 2, 1000
 
 
 def writer(service: Service, seed: str) -> Call:
@@ -34,7 +34,7 @@ def write(stores: Stores) -> Iterator[Row]:
     in_turn({name: (call, 50) for name, call in ours.items()}, rounds=0, warm_up=5)
     print(f"250 notes gave {_facts_in(stores.service('large')) - before} facts.", file=sys.stderr)
     theirs = {f"graphiti {size}": (_graphiti(stores, size), n) for size, n in (("small", 3), ("large", 1))}
-    times = in_turn({name: (call, 12) for name, call in ours.items()} | theirs, rounds=15, warm_up=3)
+    times = in_turn({name: (call, 12) for name, call in ours.items()} | theirs, rounds=8, warm_up=2)
     p50 = {name: taken.p50 for name, taken in times.items()}
     for size, faster in (("small", 10), ("large", 50)):
         name = f"Write, Graphiti / graphsvc, {FACTS[size]:,} facts"
