@@ -1,6 +1,7 @@
 """graphiti-core in this process, with its own Neo4j, our embedder, and a model that answers at once."""
 
 import asyncio
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,8 @@ from graphsvc.settings import Settings
 from graphsvc.store.database import Database
 
 _PAGE = 500
+# Its queries name a property that nothing here sets, and the driver would warn of that at every call.
+logging.getLogger("neo4j.notifications").setLevel(logging.ERROR)
 
 
 class _SameEmbedder(EmbedderClient):
