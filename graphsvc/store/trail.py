@@ -1,14 +1,17 @@
 """The audit trail: who changed keys, policies and reviews, and who erased. It holds ids, never content."""
 
+import itertools
 import json
+import secrets
 from dataclasses import dataclass
 from typing import Any
 
 from graphsvc.model.order import sortable
 from graphsvc.model.times import OPEN, Instant
-from graphsvc.model.versions import new_id
 from graphsvc.store.database import Reader, Transaction
 
+# Orders a process's events that share an instant, as they do while its clock is behind another's.
+_SEQUENCE = itertools.count(secrets.randbits(31))
 # Stands in for a group id on events about the whole service; no group can have it.
 SERVICE = "*"
 
@@ -32,7 +35,7 @@ def record_event(
             subject: $subject, details: $details})""",
         group=group_id,
         at=at,
-        order=sortable(at) + new_id()[:8],
+        order=f"{sortable(at)}{next(_SEQUENCE) % 2**32:08x}",
         actor=actor,
         event=event,
         subject=subject,

@@ -1,4 +1,5 @@
 import json
+from datetime import timedelta
 
 from typer.testing import CliRunner
 
@@ -66,7 +67,9 @@ def test_a_personal_trail_is_its_owners_alone(admin, user):
 
 
 def test_pages_merge_groups_and_miss_nothing(later):
-    user = later.issue()  # with a clock that no other test has pushed ahead
+    user = later.issue()
+    user.personal.store("Now.", facts=[])
+    later.time.ahead = timedelta(hours=-1)  # so that the service's clock stands still, and events tie
     groups = [Group(user, unique("scratch")) for _ in range(2)]
     for group in groups * 3:
         user.put(group.path, json={}).raise_for_status()
