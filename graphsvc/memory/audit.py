@@ -10,6 +10,7 @@ from graphsvc.audit.suspicions import Suspicion, ranked
 from graphsvc.audit.twins import Twins
 from graphsvc.memory.caller import Caller, echo
 from graphsvc.memory.findings import file_findings, may_file
+from graphsvc.memory.rereading import rereads
 from graphsvc.memory.verdicts import add_verdicts
 from graphsvc.model.edges import Edge
 from graphsvc.model.fields import validated
@@ -65,6 +66,7 @@ def run_audit(caller: Caller, group_name: str, request: AuditRequest) -> Audit:
     return Audit.model_validate({**answered, **sections, "filed": filed})
 
 
+@rereads
 def _run_checks(caller: Caller, view: View, checks: Sequence[Check]) -> dict[Check, _Outcome]:
     edges = all_edges(caller.database, view)
     dismissed = dismissed_fingerprints(caller.database, view)
@@ -91,6 +93,7 @@ def _run_check(caller: Caller, view: View, check: Check, edges: list[Edge]) -> l
             return find_stale(about, episode_dates(caller.database, view, ids))
 
 
+@rereads
 def _described(caller: Caller, view: View, suspicions: list[Suspicion]) -> list[Finding]:
     ids = (edge.id for suspicion in suspicions for edge in (*suspicion.rows, *suspicion.context))
     facts = visible_facts(caller.database, view, ids)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from graphsvc.memory.caller import Caller, echo
 from graphsvc.memory.paging import Cursor, page_of
+from graphsvc.memory.rereading import rereads
 from graphsvc.model.ends import Rule
 from graphsvc.model.episodes import Episode, Fact, Reply
 from graphsvc.model.queries import Page, Period
@@ -37,6 +38,7 @@ class Changes(Page):
     changes: list[Change]
 
 
+@rereads
 def list_changes(caller: Caller, query: Period) -> Changes:
     cursor = Cursor.of(query)
     view = cursor.view(caller, query)

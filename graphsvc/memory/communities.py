@@ -8,6 +8,7 @@ from pydantic import Field
 from graphsvc.audit.themes import find_themes
 from graphsvc.memory.caller import Caller, echo
 from graphsvc.memory.imports import Imported, ImportOptions, import_lines
+from graphsvc.memory.rereading import rereads
 from graphsvc.model import limits
 from graphsvc.model.communities import Communities, Community, CommunityQuery, OverviewRequest
 from graphsvc.model.errors import Invalid
@@ -23,6 +24,7 @@ class Overview(Communities):
     written: Imported = Field(description="Counts of episodes in the destination, as for an import.")
 
 
+@rereads
 def find_communities(caller: Caller, query: CommunityQuery) -> Communities:
     view = caller.view(query)
     return _together(view, [_of_group(caller, view, group, query) for group in view.groups])

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from graphsvc.memory.caller import Caller, echo
+from graphsvc.memory.rereading import rereads
 from graphsvc.model.episodes import Fact, Reply
 from graphsvc.model.groups import public_group_id
 from graphsvc.model.queries import Answered, EntityQuery, PathQuery
@@ -45,6 +46,7 @@ class Paths(Answered):
     paths: list[Path]
 
 
+@rereads
 def get_entities(caller: Caller, query: EntityQuery) -> Entities:
     view = caller.view(query)
     centres = find_entities(caller.database, view, query.name)
@@ -53,6 +55,7 @@ def get_entities(caller: Caller, query: EntityQuery) -> Entities:
     )
 
 
+@rereads
 def get_paths(caller: Caller, query: PathQuery) -> Paths:
     view = caller.view(query)
     found = shortest_paths(

@@ -2,6 +2,7 @@
 
 from graphsvc.memory.caller import Caller, echo
 from graphsvc.memory.entities import DESCRIBING_FACTS, describe, entity_types
+from graphsvc.memory.rereading import rereads
 from graphsvc.memory.search import search
 from graphsvc.model.episodes import Reply
 from graphsvc.model.errors import NotFound
@@ -26,6 +27,7 @@ class FoundEntities(Answered):
     entities: list[FoundEntity]
 
 
+@rereads
 def search_entities(caller: Caller, query: SearchQuery) -> FoundEntities:
     """The entity of that very name, then names that share its words, then those in the best facts."""
     view = caller.view(query)
@@ -53,6 +55,7 @@ def search_entities(caller: Caller, query: SearchQuery) -> FoundEntities:
     return FoundEntities(**echo(view), entities=entities)
 
 
+@rereads
 def identify(caller: Caller, nodes: list[str], query: Query) -> tuple[list[str], Query]:
     """The names of entities given by id or by name, and the query narrowed to the group of those ids.
 

@@ -9,6 +9,7 @@ from graphsvc.extraction.local import Note
 from graphsvc.extraction.vocabulary import Finding, Vocabulary, names_to_look_up, within_schema
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.placement import named_version
+from graphsvc.memory.rereading import rereads
 from graphsvc.memory.submission import Submission, window_size
 from graphsvc.model.episodes import Episode, Extraction
 from graphsvc.model.errors import NotFound
@@ -97,6 +98,7 @@ def _stored(extraction: Extraction, statements: list[Statement]) -> list[Stateme
     return [] if extraction.status == "pending" else statements
 
 
+@rereads
 def _context(caller: Caller, group: Group, write: Write) -> list[Episode]:
     """The only other episodes that an extractor may see, oldest first."""
     view = caller.view_of([group], Moment(as_of=write.valid_at))

@@ -7,6 +7,7 @@ from pydantic import Field
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.edit import editing
 from graphsvc.memory.paging import Cursor, page_of
+from graphsvc.memory.rereading import rereads
 from graphsvc.memory.service import Memory
 from graphsvc.model.episodes import Reply
 from graphsvc.model.errors import NotFound
@@ -40,6 +41,7 @@ class QueueHealth:
     oldest_pending_seconds: float
 
 
+@rereads
 def list_jobs(caller: Caller, query: JobQuery) -> Jobs:
     view = caller.view(Query(group=query.group))
     statuses = [query.status] if query.status else JOB_STATUSES

@@ -9,6 +9,7 @@ from graphsvc.access.principals import key_hash, new_key
 from graphsvc.access.rules import is_attribute_value
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.paging import part_of
+from graphsvc.memory.rereading import rereads
 from graphsvc.model.episodes import Recorded, Reply
 from graphsvc.model.errors import NotFound
 from graphsvc.model.fields import Body, Name, SmallObject
@@ -65,6 +66,7 @@ def issue_key(caller: Caller, new: NewKey) -> IssuedKey:
     return IssuedKey(**dict(_present(key)), key=secret)
 
 
+@rereads
 def list_keys(caller: Caller, query: OptionalPaging) -> KeyList:
     caller.require_admin("list keys")
     keys = {sortable(key.created) + key.id: key for key in stored.list_keys(caller.database)}

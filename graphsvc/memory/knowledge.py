@@ -9,6 +9,7 @@ from graphsvc.memory.edit import Edit, editing
 from graphsvc.memory.knowledge_conflicts import SUBJECT, conflict_fingerprint, file_conflict
 from graphsvc.memory.knowledge_sightings import TYPE, Sightings, open_entries, record, sightings_by_entry
 from graphsvc.memory.paging import Cursor, page_of
+from graphsvc.memory.rereading import rereads
 from graphsvc.memory.retraction import erase
 from graphsvc.memory.reviews import settle_review
 from graphsvc.memory.submission import check_text
@@ -94,6 +95,7 @@ def _sight(
     return announced(entry_from(sightings, edit.tx.time), was_learned=same in learned)
 
 
+@rereads
 def list_knowledge(caller: Caller, query: KnowledgeQuery) -> Entries:
     cursor = Cursor.of(query)
     if not (cursor.position or "0").isdecimal():
@@ -106,6 +108,7 @@ def list_knowledge(caller: Caller, query: KnowledgeQuery) -> Entries:
     return Entries(**echo(view), entries=page, total=len(entries), next_cursor=next_cursor)
 
 
+@rereads
 def get_entry(caller: Caller, entry_id: str, moment: Moment) -> Entry:
     for entry in _entries(caller, _own_view(caller, moment)):
         if entry.id == entry_id:
@@ -113,6 +116,7 @@ def get_entry(caller: Caller, entry_id: str, moment: Moment) -> Entry:
     raise _unknown()
 
 
+@rereads
 def knowledge_to_review(caller: Caller, moment: Moment) -> DoubtfulEntries:
     """The entries that are weak or stale, the weakest first."""
     view = _own_view(caller, moment)
@@ -120,6 +124,7 @@ def knowledge_to_review(caller: Caller, moment: Moment) -> DoubtfulEntries:
     return DoubtfulEntries(**echo(view), entries=sorted(filter(None, found), key=lambda e: e.confidence))
 
 
+@rereads
 def export_knowledge(caller: Caller, moment: Moment) -> KnowledgeExport:
     """Everything that is held: replaced values, and what was seen only once, too."""
     view = _own_view(caller, moment)

@@ -1,6 +1,7 @@
 """Searching the facts that have ended together with those that hold."""
 
 from graphsvc.memory.caller import Caller
+from graphsvc.memory.rereading import rereads
 from graphsvc.model.episodes import Fact
 from graphsvc.model.queries import SearchQuery
 from graphsvc.store.word_search import begun_facts
@@ -9,6 +10,7 @@ _POOL = 30
 _WEIGHT_OF_WORDS = 0.5
 
 
+@rereads
 def search_past_facts(caller: Caller, query: SearchQuery) -> list[Fact]:
     """Equal facts are not folded, since each has its own dates. What was retracted or corrected stays out."""
     [vector] = caller.memory.embedder.embed([query.query])

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from graphsvc.memory.caller import Caller, echo
 from graphsvc.memory.paging import Cursor, page_of
+from graphsvc.memory.rereading import rereads
 from graphsvc.model.episodes import Episode, Fact, Supersede
 from graphsvc.model.errors import NotFound
 from graphsvc.model.queries import Answered, EpisodeQuery, FactQuery, Page, Paging, Query
@@ -36,6 +37,7 @@ def unknown_episode() -> NotFound:
     return NotFound("No such episode, or your key may not read it.")
 
 
+@rereads
 def list_facts(caller: Caller, query: FactQuery) -> Facts:
     cursor = Cursor.of(query)
     view = cursor.view(caller, query)
@@ -45,6 +47,7 @@ def list_facts(caller: Caller, query: FactQuery) -> Facts:
     return Facts(**echo(view), facts=facts, next_cursor=following)
 
 
+@rereads
 def list_episodes(caller: Caller, query: EpisodeQuery) -> Episodes:
     cursor = Cursor.of(query)
     view = cursor.view(caller, query)
@@ -53,6 +56,7 @@ def list_episodes(caller: Caller, query: EpisodeQuery) -> Episodes:
     return Episodes(**echo(view), episodes=episodes, next_cursor=following)
 
 
+@rereads
 def get_episode(caller: Caller, episode_id: str, query: Query) -> OneEpisode:
     """By id an episode answers even when it has ended or no longer stands; its fields say so."""
     view = caller.view_by_id(query)
@@ -63,6 +67,7 @@ def get_episode(caller: Caller, episode_id: str, query: Query) -> OneEpisode:
     return OneEpisode(**dict(episode), **echo(view) | {"warnings": []}, facts=facts)
 
 
+@rereads
 def get_history(caller: Caller, episode_id: str, query: HistoryQuery) -> History:
     view = caller.view_by_id(query)
     chain = chain_history(caller.database, view, episode_id)

@@ -13,6 +13,7 @@ from graphsvc.memory.extraction import extract
 from graphsvc.memory.findings import prepare_finding
 from graphsvc.memory.knowledge_conflicts import prepare_knowledge
 from graphsvc.memory.paging import Cursor, page_of
+from graphsvc.memory.rereading import rereads
 from graphsvc.memory.submission import Attestation, Submission, check_text, check_write
 from graphsvc.memory.write import store_episode
 from graphsvc.model.episodes import Episode, Fact, Reply
@@ -36,6 +37,7 @@ class Settled(Reply):
     facts: list[Fact] = Field(default_factory=list)
 
 
+@rereads
 def list_reviews(caller: Caller, query: ReviewQuery) -> Reviews:
     view = caller.view_by_id(query)
     reviewed = [group.id for group in view.groups if caller.may("review", group)]
@@ -47,6 +49,7 @@ def list_reviews(caller: Caller, query: ReviewQuery) -> Reviews:
     return Reviews(**echo(view), reviews=[present(caller, review) for review in page], next_cursor=cursor)
 
 
+@rereads
 def get_review(caller: Caller, review_id: str) -> Review:
     return present(caller, _find(caller, review_id)[0])
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from graphsvc.memory.caller import Caller, echo
 from graphsvc.memory.cues import Cues
 from graphsvc.memory.ranking import LEADING, REACH, Ranking, noted_in
+from graphsvc.memory.rereading import rereads
 from graphsvc.model.episodes import Episode, Fact
 from graphsvc.model.queries import Answered, SearchQuery
 from graphsvc.model.versions import Vector
@@ -29,6 +30,7 @@ class Found(Answered):
     facts: list[FoundFact]
 
 
+@rereads
 def search(caller: Caller, query: SearchQuery) -> Found:
     view = caller.view(query)
     if not view.groups or not query.query.strip():

@@ -1,11 +1,13 @@
 """Listing a group's sources."""
 
 from graphsvc.memory.caller import Caller, echo
+from graphsvc.memory.rereading import rereads
 from graphsvc.model.errors import Invalid
 from graphsvc.model.promotion import SourceQuery, Sources
 from graphsvc.store import source_listing as stored
 
 
+@rereads
 def list_sources(caller: Caller, group_name: str, query: SourceQuery) -> Sources:
     view = caller.view_of([caller.group(group_name)], query)
     try:

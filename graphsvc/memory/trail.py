@@ -8,6 +8,7 @@ from pydantic import Field
 
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.edit import Edit
+from graphsvc.memory.rereading import rereads
 from graphsvc.model.episodes import Reply
 from graphsvc.model.errors import Invalid
 from graphsvc.model.fields import Items, Name
@@ -38,6 +39,7 @@ class Trail(Reply):
     next_cursor: str | None
 
 
+@rereads
 def read_trail(caller: Caller, query: TrailQuery) -> Trail:
     if query.cursor and not re.fullmatch(r"[0-9a-f]{24}", query.cursor):
         raise Invalid("cursor: pass the next_cursor of an earlier reply, unchanged.")

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from pydantic import Field
 
 from graphsvc.memory.caller import Caller, echo
+from graphsvc.memory.rereading import rereads
 from graphsvc.model.episodes import Reply
 from graphsvc.model.fields import Body, Items, Name
 from graphsvc.model.groups import public_group_id
@@ -50,6 +51,7 @@ class GroupVocabulary(Reply):
     single_valued: list[str]
 
 
+@rereads
 def get_vocabulary(caller: Caller, group_name: str, asked: NameList) -> GroupVocabulary:
     group = caller.group(group_name)
     return GroupVocabulary(
@@ -60,6 +62,7 @@ def get_vocabulary(caller: Caller, group_name: str, asked: NameList) -> GroupVoc
     )
 
 
+@rereads
 def resolve(caller: Caller, query: ResolveQuery) -> Resolved:
     """The nearest first. Nearness is only a suggestion: nothing is merged by it."""
     view = caller.view(query)

@@ -11,7 +11,7 @@ from graphsvc.model.times import OPEN, Instant, from_microseconds
 from graphsvc.model.versions import new_id
 from graphsvc.model.views import View
 from graphsvc.store import index_keys as keys
-from graphsvc.store.database import Database, Reader
+from graphsvc.store.database import Database, Reader, Row
 from graphsvc.store.groups import GroupTransaction
 from graphsvc.store.visibility import scope
 
@@ -62,7 +62,7 @@ def due_jobs(reader: Reader, now: Instant, limit: int) -> list[tuple[str, str]]:
         now=now,
         limit=limit,
     )
-    return [(row["group"], row["episode"]) for row in rows]
+    return [(row["group"], row["episode"]) for row in _unfinished(rows)]
 
 
 def lease_jobs(tx: GroupTransaction, episode_ids: list[str], now: Instant, until: Instant) -> list[Lease]:
@@ -220,7 +220,12 @@ def count_jobs(reader: Reader, view: View) -> dict[tuple[str, JobStatus], int]:
 def queue_totals(reader: Reader) -> dict[JobStatus, tuple[int, Instant]]:
     """Across all groups: how many jobs have each status, and when the oldest was queued."""
     rows = reader.read("MATCH (j:Job) RETURN j.status AS status, count(*) AS jobs, min(j.queued_us) AS since")
-    return {row["status"]: (row["jobs"], row["since"]) for row in rows}
+    return {row["status"]: (row["jobs"], row["since"]) for row in _unfinished(rows)}
+
+
+def _unfinished(rows: list[Row]) -> list[Row]:
+    """A job that finishes during the query comes back as nulls."""
+    return [row for row in rows if None not in row.values()]
 
 
 def _at_once(tx: GroupTransaction) -> Instant:
