@@ -42,6 +42,8 @@ PAIRS = {
         User prefers tabs over spaces | User prefers spaces over tabs
         User prefers dark mode | User prefers light mode
         Ann lives in Oslo | Ann lives in Rome
+        The primary is Oslo and the replica is Rome | The primary is Rome and the replica is Oslo
+        Mia has Monday and Bo has Tuesday | Bo has Monday and Mia has Tuesday
         Ann works at Acme | Ann works at Globex
         The cache TTL is 30 seconds | The cache TTL is 30 minutes
         The cache TTL is 30s | The cache TTL is five minutes
@@ -244,3 +246,23 @@ TEXTS = st.lists(st.sampled_from(VOCABULARY.split(" ")), min_size=1, max_size=9)
 def test_any_text_duplicates_itself_and_is_judged_under_a_facet(judge, one, other):
     assert relation_of(judge(Claim(one), Claim(one))) == "duplicate"
     assert judge(Claim(one, facet="a.b"), Claim(other, facet="a.b")) is not None
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_duplicate"),
+    [
+        ("Service A calls service B.", "Service B calls service A.", False),
+        (
+            "Mia is on call Monday and Bo is on call Tuesday.",
+            "Bo is on call Monday and Mia is on call Tuesday.",
+            False,
+        ),
+        (
+            "Mia is on call Monday and Bo is on call Tuesday.",
+            "Bo is on call Tuesday and Mia is on call Monday.",
+            True,
+        ),
+    ],
+)
+def test_the_same_words_are_a_duplicate_only_in_the_same_roles(judge, old, new, is_duplicate):
+    assert (relation_of(judge(Claim(old), Claim(new))) == "duplicate") == is_duplicate

@@ -46,6 +46,8 @@ class Comparer:
     ) -> Relation | None:
         if facts.denies(new.facts, old.facts):
             return "contradicts"
+        if similarity > thresholds.changed_value and any(pair.is_regrouped for pair in pairs):
+            return "contradicts"
         # The first sentence that differs sets the topic for those after it.
         opening = pairs[0]
         if subjects(opening) == "other" and (len(pairs) == 1 or opening.overlap >= 0.25):

@@ -8,6 +8,8 @@ from itertools import groupby
 from graphsvc.extraction.comparison.vocabulary import ADDING, DETERMINERS
 from graphsvc.extraction.comparison.wording import Word, Wording
 
+_JOINTS = frozenset({"and", "but", "while", "whereas", ",", ";"})
+
 
 @dataclass(frozen=True)
 class Side:
@@ -53,6 +55,15 @@ class Difference:
         return bool((self.new.wording.signs - (self.old.wording.signs - {"also"})) & ADDING)
 
     @property
+    def is_regrouped(self) -> bool:
+        """The same words, paired otherwise: "Mia has Monday and Bo has Tuesday", with the names swapped."""
+        new, old = self.new.wording, self.old.wording
+        if Counter(token.key for token in new.tokens) != Counter(token.key for token in old.tokens):
+            return False
+        clauses = _clauses(new), _clauses(old)
+        return all(len(each) > 1 for each in clauses) and clauses[0] != clauses[1]
+
+    @property
     def same_verb(self) -> bool:
         return self.new.wording.verb == self.old.wording.verb
 
@@ -65,6 +76,20 @@ def difference(new: Wording, old: Wording) -> Difference:
     return Difference(
         Side(new, _lacking(new_middle, old_middle)), Side(old, _lacking(old_middle, new_middle))
     )
+
+
+def _clauses(wording: Wording) -> set[frozenset[str]]:
+    """The words of each clause that has the sentence's verb. A list stays with the clause that it is in."""
+    if wording.verb_place is None:
+        return set()
+    verb = wording.at(wording.verb_place).key
+    clauses: list[set[str]] = []
+    for is_joint, run in groupby(wording.tokens, key=lambda token: token.text in _JOINTS):
+        keys = set() if is_joint else {token.key for token in run}
+        if not clauses or (verb in keys and verb in clauses[-1]):
+            clauses.append(set())
+        clauses[-1] |= keys
+    return set(map(frozenset, clauses))
 
 
 def _frame(side: Side) -> list[str]:

@@ -84,7 +84,10 @@ def _parts(spelling: str, capital_marks_name: bool) -> Iterator[Token]:
             yield from _read(piece, capital_marks_name)
     elif text in vocabulary.NUMBERS:
         yield Token(text, str(vocabulary.NUMBERS[text]), "number")
-    elif text in vocabulary.FUNCTION_WORDS and not (capital_marks_name and spelling in ("A", "US", "IT")):
+    elif capital_marks_name and spelling in ("A", "US", "IT"):
+        # It keeps its capitals, or the A of "service A" would pass for an article.
+        yield Token(spelling, vocabulary.root(text), "name")
+    elif text in vocabulary.FUNCTION_WORDS:
         yield Token(text, text, "function")
     elif not text.isalpha():
         yield Token(text, vocabulary.root(text) if text == "k8s" else text, "name")

@@ -33,6 +33,8 @@ _SECTIONS = _UNSETTLED | words(
 )
 # In a decision record, "Superseded by 3. Use Kafka" cites another record's title.
 _CITATION = re.compile(r"(?:status: )?(?:supersedes|superseded by|amends|amended by)\b", re.IGNORECASE)
+# "3. Use Postgres" is a step or a record's title, and names no thing.
+_NUMBERED = re.compile(r"(?:adr[- ]?)?\d+[.:)] ", re.IGNORECASE)
 _WRAPPED_LINE = 60
 _SHORT_ITEM_WORDS = 5
 
@@ -76,7 +78,8 @@ def _blocks(parent: SyntaxTreeNode, section: Passage) -> Iterator[Passage]:
 
 def _under(heading: str, section: Passage) -> Passage:
     named = set(re.findall(r"\w+", heading.lower()))
-    names_a_topic = 0 < len(heading.split()) <= _SHORT_ITEM_WORDS and named.isdisjoint(_SECTIONS)
+    is_short = 0 < len(heading.split()) <= _SHORT_ITEM_WORDS
+    names_a_topic = is_short and named.isdisjoint(_SECTIONS) and not _NUMBERED.match(heading)
     return Passage(
         "", topic=heading if names_a_topic else section.topic, asserts=named.isdisjoint(_UNSETTLED)
     )
