@@ -15,6 +15,7 @@ from graphsvc.model.times import format_time, in_utc
 DateOrder = Literal["dmy", "mdy"]
 
 _ALL_NUMBERS = re.compile(r"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)\b")
+_YEAR_AT_EITHER_END = re.compile(r"\s*\d\d-(0\d|1[0-2])-([0-2]\d|3[01])(?!\d)")
 # Whatever differs between two readings with these defaults was not in the text.
 _DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, 1, tzinfo=UTC))
 _UNITS = {"month": relativedelta(years=1), "day": relativedelta(months=1), "hour": relativedelta(days=1)}
@@ -38,7 +39,7 @@ def spelled(time: datetime) -> str:
 def evident_order(text: str) -> DateOrder | None:
     """The order of day and month, if this date can be read in only one."""
     numbers = _ALL_NUMBERS.search(text) if not re.match(r"\s*\d{4}", text) else None
-    if not numbers or (int(numbers[1]) > 12) == (int(numbers[2]) > 12):
+    if not numbers or _YEAR_AT_EITHER_END.match(text) or (int(numbers[1]) > 12) == (int(numbers[2]) > 12):
         return None
     return "dmy" if int(numbers[1]) > 12 else "mdy"
 
@@ -71,6 +72,10 @@ def _is_day_first(text: str, order: DateOrder | None) -> bool:
     numbers = _ALL_NUMBERS.search(text) if not re.match(r"\d{4}", text) else None
     if not numbers:
         return False
+    if not order and _YEAR_AT_EITHER_END.match(text):
+        raise Unreadable(
+            f"{text[:40]!r} is ambiguous; write the year in full, or pass --date-order if the year comes last"
+        )
     evident = evident_order(text)
     if order and evident and order != evident:
         raise Unreadable(f"{text[:40]!r} is not in {order} order; correct the date or --date-order")

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DO
 _FIELD_NAMES = "date|status|type|tags|super[sc]edes|super[sc]eded[ _-]by|replaces|replaced[ _-]by"
 # `Date: x`, `* Date: x`, `**Date:** x` and `| Date | x |`.
 _FIELD = re.compile(rf"[-*+>|_ \t]*({_FIELD_NAMES})[*_ \t]*[:|][*_ \t]*(.*)", re.IGNORECASE)
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]+")
 _SUPERSEDE = re.compile(r"(super[sc]edes|super[sc]eded by)\b", re.IGNORECASE)
 _RELATION = re.compile(r"\b(super[sc]edes|super[sc]eded by|replaces|replaced by)\b[:*_]*", re.IGNORECASE)
 _SAME_FIELD = {"replaces": "supersedes", "replacedby": "supersededby"}
@@ -167,6 +169,8 @@ def _header_fields(sections: list[_Section], first_line: int) -> Iterator[tuple[
                 break
             if named := _FIELD.match(line):
                 name, text = _field_name(named[1]), named[2].strip("*_| \t")
+                if _heads_columns(text, lines[number - first_line + 1 :]):
+                    continue
             elif own != "status" and (related := _SUPERSEDE.match(bare)):
                 name, text = _field_name(related[1]), bare[related.end() :].strip("*_ ")
             else:
@@ -174,6 +178,15 @@ def _header_fields(sections: list[_Section], first_line: int) -> Iterator[tuple[
             if name and text:
                 yield name, _Value(text, number)
         first_line += len(lines) - 1
+
+
+def _heads_columns(value: str, below: list[str]) -> bool:
+    """Tells `| Date | Event |` over a timeline from the first row of a table of fields."""
+    if not below or not _TABLE_RULE.fullmatch(below[0]):
+        return False
+    has_more_fields = any(map(_FIELD.match, takewhile(str.strip, below[1:])))
+    is_value = any(map(str.isdigit, value)) or value.casefold().startswith(_DECISION_STATUSES + _NOT_IN_FORCE)
+    return "|" in value or not (has_more_fields or is_value)
 
 
 def _relations(statuses: list[str]) -> Iterator[tuple[str, str]]:

@@ -55,6 +55,7 @@ class Records:
 
     def read(self, path: Path) -> Reading:
         document, real = read_document(path, self._date_order), path.resolve()
+        self._require_before_successor(real, document)
         yield from (Notice(str(path), detail) for detail in self._doubts(real, document))
         shared: dict[str, Any] = {
             "source_id": self._source_ids.of(path),
@@ -75,6 +76,15 @@ class Records:
                 old_name=old_name,
             )
         yield from (Line(str(path), body, document.likely_type) for body in bodies.values())
+
+    def _require_before_successor(self, path: Path, document: Document) -> None:
+        successor = self._successor(path)
+        newer = successor and self._outline(successor)
+        if successor and newer and newer.date and document.date and newer.date < document.date:
+            raise Unreadable(
+                f"it is dated {spelled(document.date)}, after {successor.name} ({spelled(newer.date)}), "
+                "which supersedes it; give the date on which it began to hold, and not that of its last edit"
+            )
 
     def _doubts(self, path: Path, document: Document) -> Iterator[str]:
         if document.parts and not document.date:

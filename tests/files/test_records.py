@@ -21,6 +21,8 @@ def endings(found):
         ("2020-01-01-a.txt", "date: 2024/03/01\nText"),
         ("2024-03-01-outage.MD", "# Outage\n\n```\nDate: 1999-01-01\n```\n"),
         ("outage_20240301.txt", "Text"),
+        ("a.md", "# Title\n\n| Date | 2024-03-01 |\n|---|---|\n| Owner | Mia |\n"),
+        ("2024-03-01-outage.md", "# Outage\n\n| Date | Event |\n|---|---|\n| 2024-03-02 | Paged |\n"),
     ],
 )
 def test_the_date_is_found_where_people_put_it(read, name, text):
@@ -35,6 +37,8 @@ def test_the_date_is_found_where_people_put_it(read, name, text):
         ("# Title\n\n- Status: accepted\n- Tags: #a #b\n", "decision", ["a", "b"]),
         ("# Title\n\n## Status\n\nSuperseded by ADR 4\n", "decision", []),
         ("# Outage\n\nStatus: resolved\n", None, []),
+        ("# Outage\n\n| Type | Count |\n| --- | --: |\n| Timeout | 4 |\n", None, []),
+        ("# Title\n\n| Type | lesson |\n|---|---|\n| Tags | a |\n", "lesson", ["a"]),
     ],
 )
 def test_type_and_tags(read, text, type, tags):
@@ -113,3 +117,10 @@ def test_a_source_id_is_the_same_however_the_file_is_reached(read, tmp_path):
     assert first["source_id"] != second["source_id"]
     for path in ("a", tmp_path / "a", "b/../a/note.md"):
         assert read({}, path).lines == [first]
+
+
+def test_a_record_dated_after_its_successor_is_held_back(read):
+    touched = OLD.replace("2023-01-05", "2024-03-03")
+    found = read({"0008-old.md": touched, "0009-new.md": f"{NEW}\nSupersedes ADR-0008\n"})
+    assert "0008-old.md: it is dated 2024-03-03, after 0009-new.md (2024-03-01)" in found.errors
+    assert endings(found) == {"0009-new": "0008-old"}

@@ -44,6 +44,7 @@ def test_an_inclusive_end_covers_the_period_that_it_names(read, end, invalid_at)
     [
         ("a,b,c,03/04/2024,", "org.csv:3: '03/04/2024' is ambiguous; pass --date-order"),
         ("a,b,c,03/04/2024,13/04/2024\na,b,d,04/13/2024,", "org.csv:3: '03/04/2024' is ambiguous"),
+        ("a,b,c,24-03-01,", "org.csv:3: '24-03-01' is ambiguous; write the year in full"),
         ("a,b,c,45352,", "org.csv:3: 45352 is a spreadsheet's day number"),
         ("a,b,c,Mar-24,", "org.csv:3: 'Mar-24' has no year"),
         ("a,b,c,2024-13-01,", "org.csv:3: '2024-13-01' is not a date"),
