@@ -19,6 +19,7 @@ from graphsvc.analyst.scope import Draft, Scope
 from graphsvc.analyst.terms import ELEMENTS, Kind, Term, both, listed
 from graphsvc.analyst.tokens import name_of
 from graphsvc.analyst.visibility import ENTITY, NODE_LABELS, RELATIONSHIPS, in_groups
+from graphsvc.model.names import TYPE_LABELS
 
 # The planner moves no filter and no sort across a SKIP.
 FENCE = "WITH * SKIP $zero"
@@ -234,6 +235,7 @@ class Match:
             known.labels &= labels.node_labels(wanted)
         if node:
             self._draft.count_element(node)
+            self._check_labels(wanted)
         self._require_entries(region, variable, entries)
         self._require(region, where)
         place = mark(node) if node else ""
@@ -276,6 +278,10 @@ class Match:
         shown = f":{'|'.join(sorted(types))}" if types else ""
         text = f"{'<' if backward else ''}-[{variable}{shown}{hops}]-{'>' if forward else ''}"
         return _Step(text, variable, types, *((ends, starts) if backward else (starts, ends)))
+
+    def _check_labels(self, wanted: Any) -> None:
+        for name in sorted(labels.names_in(wanted) - {*NODE_LABELS, *TYPE_LABELS}):
+            self._draft.warn(wanted, f"the graph has no label {name!r}.")
 
     def _check_types(self, wanted: Any) -> None:
         for name in sorted(labels.names_in(wanted)):

@@ -1,12 +1,18 @@
-"""When two spellings mean the same entity, predicate or type."""
+"""When two spellings mean the same entity, predicate, type or repository."""
 
 import hashlib
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[\s_-]+")
+
+# A tag that starts with this ties a memory to the repository where it was said.
+REPOSITORY = "repo:"
+# Other entity types stay a property: a label such as :Key or :Group would pass for the service's own.
+TYPE_LABELS = ("Person", "Organization", "Location", "Product")
 
 
 def name_key(name: str) -> str:
@@ -25,6 +31,16 @@ def term(spelling: str) -> str:
 def term_key(spelling: str) -> str:
     """Predicates and types match on this, whatever their case and spacing."""
     return term(spelling).replace("_", "")
+
+
+def repositories(tags: Iterable[str]) -> set[str]:
+    return {tag for tag in tags if tag.startswith(REPOSITORY)}
+
+
+def holds_in(tags: Iterable[str], place: Iterable[str]) -> bool:
+    """What was said in another repository stays there."""
+    said, here = repositories(tags), repositories(place)
+    return not (said and here) or not said.isdisjoint(here)
 
 
 def digest(*parts: object) -> str:

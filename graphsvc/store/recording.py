@@ -8,6 +8,7 @@ from graphsvc.model.aliases import Aliases
 from graphsvc.model.ends import End, stated_end
 from graphsvc.model.episodes import Episode
 from graphsvc.model.groups import Group
+from graphsvc.model.names import TYPE_LABELS
 from graphsvc.model.order import order
 from graphsvc.model.times import OPEN, Instant, end_time, from_microseconds, to_microseconds
 from graphsvc.model.versions import NewEpisode, NewFact, new_id
@@ -15,12 +16,9 @@ from graphsvc.store import index_keys as keys
 from graphsvc.store.database import Row
 from graphsvc.store.groups import GroupTransaction
 
-# Other types stay a property: a label such as :Key or :Group would pass for the service's own.
-_LABELS = {"person": "Person", "organization": "Organization", "location": "Location", "product": "Product"}
-
 _SET_LABEL = " ".join(
-    f"FOREACH (_ IN CASE WHEN n.known_from = $at AND n.type = '{name}' THEN [1] END | SET n:{label})"
-    for name, label in _LABELS.items()
+    f"FOREACH (_ IN CASE WHEN n.known_from = $at AND n.type = '{label.lower()}' THEN [1] END | SET n:{label})"
+    for label in TYPE_LABELS
 )
 MERGE_ENTITIES = f"""UNWIND $entities AS entity
     MERGE (n:Entity {{key: entity.key}})

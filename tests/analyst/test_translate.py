@@ -103,6 +103,7 @@ def test_arithmetic_is_never_printed_as_a_pattern():
         ("b.name = 8443", "string never equals"),
         ("f.valid_from IS NULL", "no property `valid_from`"),
         ("(a)-[:WORKS_AT]->()", "no relationship type 'WORKS_AT'"),
+        ("(a)-->(:Entitty)", "no label 'Entitty'"),
         ("()-[:SUPERSEDES]->()", "only with `history`"),
         ("f.valid_at < datetime($day) AND date(f.valid_at) = date($day) AND f.valid_at.year = 2020", None),
     ],
