@@ -1,6 +1,7 @@
 """The `graphsvc` program."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -11,10 +12,18 @@ def main() -> None:
             from graphsvc.agents.hook import answer
 
             answer(connection=Path(arguments[2]) if arguments[2:] else None)
+        case ["hook", *_]:
+            # An agent would take a usage error's exit code as an order to block the prompt.
+            with suppress(SystemExit):
+                _run_command()
         case _:
-            from graphsvc.cli.main import main as run_command
+            _run_command()
 
-            run_command()
+
+def _run_command() -> None:
+    from graphsvc.cli.main import main
+
+    main()
 
 
 if __name__ == "__main__":

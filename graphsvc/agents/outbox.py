@@ -13,14 +13,18 @@ from graphsvc.agents.private_files import write_whole
 from graphsvc.client.capture import Captured
 from graphsvc.client.client import Client
 from graphsvc.client.errors import InvalidError, RefusedError
+from graphsvc.model.names import digest
 
 _KEPT_MESSAGES = 1_000
 _BATCH = 20
 
 
 class Outbox:
+    """One for each server and key, so that a message never goes out over another's connection."""
+
     def __init__(self, data_dir: Path) -> None:
-        self._folder = data_dir / "outbox"
+        connection = digest(os.environ.get("GRAPHSVC_URL") or None, os.environ.get("GRAPHSVC_KEY") or None)
+        self._folder = data_dir / "outbox" / connection[:16]
 
     def put(self, message: dict[str, Any], **conversation: Any) -> None:
         """`conversation` holds the other arguments of `Client.capture`."""

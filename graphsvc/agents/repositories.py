@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-TAG_PREFIX = "repo:"
+from graphsvc.model.names import REPOSITORY
 
 
 def repository_tags(folder: str | None) -> list[str]:
@@ -13,7 +13,7 @@ def repository_tags(folder: str | None) -> list[str]:
     start = Path(folder.replace("\\", "/"))
     root = next((place for place in (start, *start.parents) if os.path.exists(place / ".git")), Path.home())
     root = start if root == Path.home() else _main_checkout(root)
-    return [TAG_PREFIX + root.name] if root.name and root != Path.home() else []
+    return [REPOSITORY + root.name] if root.name and root != Path.home() else []
 
 
 def _main_checkout(root: Path) -> Path:

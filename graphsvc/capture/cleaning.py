@@ -41,6 +41,14 @@ _TOLD_SECRET = re.compile(
     r"(?:\"[^\"\n]{1,200}\"|'[^'\n]{1,200}'|(?=\S{0,200}[\d@#$%^&*!_]\S|\S{3,200}\d)\S{3,}[^\s.,;])",
     re.IGNORECASE,
 )
+# A lone word that ends the sentence is the password itself, unless it says how the password is.
+_TOLD_WORD = re.compile(
+    r"(?P<label>pass(?:word|wd|phrase|code)(?: (?:for|to|of|on)(?: [\w.@-]{1,40}){1,4}?)?"
+    r"(?: is(?: now)?:? | ?[=:] ?))"
+    r"(?!(?:\w{1,40}ed|wrong|(?:in)?(?:correct|valid)|optional|mandatory|missing|empty|weak|strong|new|old)\b)"
+    r"[^\W\d]{4,200}(?=[ \t]*(?:[.,;!]|$))",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 def text_of(content: object) -> str:
@@ -59,7 +67,10 @@ def scrubbed(message: str) -> str:
     """Without private spans, credentials, injected blocks, envelopes and pasted code: safe to send."""
     text = _UNPRINTABLE.sub("", message.replace("\r\n", "\n"))
     text = _ENVELOPES.sub("", _FENCED.sub("", _without_blocks(text)).strip())
-    return _TOLD_SECRET.sub(r"\g<label>[redacted]", without_credentials(text)).strip()
+    text = without_credentials(text)
+    for secret in (_TOLD_SECRET, _TOLD_WORD):
+        text = secret.sub(r"\g<label>[redacted]", text)
+    return text.strip()
 
 
 def without_headings(text: str) -> str:

@@ -27,9 +27,11 @@ _FRAME = _pattern(
 )
 _SPEAKER = rf"(?:(?:i|we) (?:(?:would|am|do|tend to) )?{ADVERBS})?"
 _AGAINST = _pattern(
-    rf"^{_SPEAKER}(?:(?:do not(?: ever)?|never|not|stop|quit|no more|no) (?:an? (?:big )?fan of )?"
+    rf"^{_SPEAKER}(?:(?:do not(?: ever)?|never|(?:rather )?not|stop|quit|no more|no) "
+    r"(?:an? (?:big )?fan of )?"
     r"|(?:hate|dislike|detest|avoid|can not stand) )(?:(?:like|want|use|using|it when) )?"
 )
+_OMISSION = _pattern(r"(?:\w+ )?(?:do not|does not|never|forgets? to) ")
 _CHOOSES = _pattern(
     rf"^{_SPEAKER}(?:always )?"
     r"(?:prefer|favou?r|use|(?<=always )want|give me|show me|default to|rather(?: have| use)?) "
@@ -37,7 +39,7 @@ _CHOOSES = _pattern(
 )
 _FOR = _pattern(rf"^{_SPEAKER}(?:always )?(?:(?:prefer|like|love|enjoy|appreciate|want) (?:it when |to )?)?")
 _RIVAL = _pattern(r"(?:,? (?:over|instead of|rather than|not|than)| to) (?P<rival>[^,;]+)")
-_SETTING = _pattern(r" (?:for|in|when|whenever|on|with) (?P<setting>.+)")
+_SETTING = _pattern(r" (?P<link>for|in|when|whenever|on|with) (?P<setting>.+)")
 _ASIDE = _pattern(r"[,;] (?!not )| (?:because|since|so that|[—–-]) ")
 _SLIGHT = _pattern(any_of("the an? my your our me you any all every always please that i"))
 _KEY_WORDS = 8
@@ -52,7 +54,11 @@ def preference_in(sentence: Sentence) -> Preference:
         return Preference("name", _FRAME.sub("", address["value"]).strip())
     text = _FRAME.sub("", sentence.body).strip(" ,") or sentence.body
     if against := _AGAINST.match(text):
-        return Preference(_key(_main_clause(text[against.end() :])), "avoided")
+        disliked = _main_clause(text[against.end() :])
+        omission = _OMISSION.match(disliked)
+        if omission:
+            return Preference(_key(disliked[omission.end() :]), "preferred")
+        return Preference(_key(disliked), "avoided")
     if chooses := _CHOOSES.match(text):
         return _choice(_main_clause(text[chooses.end() :]))
     return Preference(_key(_FOR.sub("", text) or text), "preferred")
@@ -69,10 +75,11 @@ def _choice(text: str) -> Preference:
     chosen = options[: rival.start()] if rival else options
     words = _words(chosen)
     if 1 < len(words) <= _CHOICE_WORDS:
-        return Preference(words[-1], chosen)
+        return Preference(_key(f"{words[-1]}{setting[0] if setting else ''}"), chosen)
     if rival:
         return Preference(" or ".join(sorted([_key(chosen), _key(rival["rival"])])), chosen)
-    if setting and len(words) == 1:
+    # One thing fills a role ("for examples"), but many may be wanted in one place ("in commits").
+    if setting and setting["link"].lower() == "for" and len(words) == 1:
         return Preference(_key(setting["setting"]), chosen)
     return Preference(_key(text), "preferred")
 

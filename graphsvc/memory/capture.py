@@ -25,7 +25,7 @@ from graphsvc.model.errors import CredentialInText, Invalid, OverLimit, SchemaVi
 from graphsvc.model.fields import validated
 from graphsvc.model.groups import PERSONAL
 from graphsvc.model.knowledge import Claim
-from graphsvc.model.names import digest, name_key
+from graphsvc.model.names import digest, holds_in, name_key, repositories
 from graphsvc.model.reviews import Candidate, StoredReview
 from graphsvc.model.times import from_microseconds, to_microseconds
 from graphsvc.model.writes import Write
@@ -83,8 +83,9 @@ class _Capture:
 
     @cached_property
     def sha256(self) -> str:
-        """The same for the same words, whatever their conversation, date, case or spacing."""
-        return digest(AUTO_CAPTURE, name_key(self.kept.text).rstrip(".!"))
+        """Equal for the same words in one repository, whatever their conversation, date, case or spacing."""
+        place = sorted(repositories(self.conversation.tags))
+        return digest(AUTO_CAPTURE, name_key(self.kept.text).rstrip(".!"), *place)
 
     @property
     def fingerprint(self) -> str:
@@ -171,7 +172,8 @@ class _Capture:
             disputed = self._rejected(edit, extracted) or [c for c in near if c.relation == "contradicts"]
             if disputed:
                 return self._hold(edit, submission, "A captured correction contradicts this.", disputed)
-        same = next((candidate for candidate in near if candidate.relation == "duplicate"), None)
+        here = (candidate for candidate in near if holds_in(candidate.tags, self.conversation.tags))
+        same = next((candidate for candidate in here if candidate.relation == "duplicate"), None)
         return self._result("duplicate", episode_id=same.id) if same else None
 
     def _rejected(self, edit: Edit, extracted: Extracted) -> list[Candidate]:
@@ -205,7 +207,11 @@ class _Capture:
             fingerprint=self.fingerprint,
             proposal=proposed(self.caller, [write], write.text, write.source_id) | {"candidates": candidates},
         )
-        return self._result("conflict" if against else "draft", review_id=file_review(edit, review).id)
+        review_id = file_review(edit, review).id
+        if not against:
+            return self._result("draft", review_id=review_id)
+        message = f"This correction contradicts a note, which holds until you settle review {review_id}."
+        return self._result("conflict", review_id=review_id, message=message)
 
-    def _result(self, status: CaptureStatus, **ids: str) -> Captured:
-        return Captured(status=status, reason=self.kept.signal, type=self.kept.signal, **ids)
+    def _result(self, status: CaptureStatus, **fields: str) -> Captured:
+        return Captured(status=status, reason=self.kept.signal, type=self.kept.signal, **fields)

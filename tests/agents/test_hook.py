@@ -6,16 +6,17 @@ import sys
 import pytest
 
 from graphsvc.agents.repositories import repository_tags
+from graphsvc.owner_key import announced
 from tests.harness import contents
 
 FACT = "The certificate expires in June."
 
 
-def hook(event):
+def hook(event, *flags):
     """The reply, and what was said on standard error."""
     text = event if isinstance(event, str) else json.dumps(event)
     done = subprocess.run(
-        [sys.executable, "-m", "graphsvc", "hook"], input=text, capture_output=True, text=True
+        [sys.executable, "-m", "graphsvc", "hook", *flags], input=text, capture_output=True, text=True
     )
     assert done.returncode == 0
     return json.loads(done.stdout or "{}"), done.stderr
@@ -54,22 +55,48 @@ def test_a_learned_preference_is_announced_and_opens_the_next_session(user, sign
 
 
 @pytest.mark.parametrize("listening", [False, True], ids=["down", "silent"])
-def test_with_the_service_away_the_cleaned_message_waits(home, user, sign_in, monkeypatch, listening):
-    sign_in(user)
+def test_with_the_service_away_the_cleaned_message_waits_for_its_own_key(
+    home, admin, user, monkeypatch, listening
+):
+    monkeypatch.setenv("GRAPHSVC_KEY", user.key)
     with socket.socket() as stand_in:
         stand_in.bind(("127.0.0.1", 0))
         if listening:
             stand_in.listen()
-        monkeypatch.setenv("GRAPHSVC_URL", f"http://127.0.0.1:{stand_in.getsockname()[1]}")
-        reply, problem = hook(prompt(f"{FACT} <private>It cost a fortune.</private>"))
+        (home / "data").mkdir()
+        with announced(home / "data", f"http://127.0.0.1:{stand_in.getsockname()[1]}"):
+            reply, problem = hook(prompt(f"{FACT} <private>It cost a fortune.</private>"))
     assert (reply, bool(problem)) == ({}, True)
-    [waiting] = (home / "data/outbox").iterdir()
+    [waiting] = home.glob("data/outbox/*/*")
     assert "fortune" not in waiting.read_text()
 
+    with announced(home / "data", user.url), admin.issue() as other:
+        for key in (other.key, user.key):
+            monkeypatch.setenv("GRAPHSVC_KEY", key)
+            hook(prompt("Carry on."))
+        assert (other.personal.episodes(), contents(user.personal.episodes())) == ([], [FACT])
+    assert not waiting.exists()
+
+
+def test_what_is_said_in_two_repositories_is_recalled_in_both(user, sign_in):
     sign_in(user)
-    hook(prompt("Carry on."))
-    assert contents(user.personal.episodes()) == [FACT]
-    assert not any((home / "data/outbox").iterdir())
+    for folder in ("/work/shop", "/work/blog"):
+        hook(prompt(FACT, cwd=folder))
+    hook(prompt("I prefer tabs over spaces", cwd="/work/blog"))
+    recalled = context({"hook_event_name": "SessionStart", "cwd": "/work/blog"})
+    assert (FACT in recalled, "[preference]" in recalled) == (True, False)
+
+
+def test_a_correction_that_waits_is_announced_and_marks_what_it_disputes(user, sign_in):
+    sign_in(user)
+    user.personal.store("The demo is on Friday.")
+    reply, _ = hook(prompt("No, the demo is on Monday, not Friday"))
+    assert user.personal.reviews()[0]["id"] in reply["systemMessage"]
+    assert "disputed, and waits for review: No, the demo is on Monday" in context(prompt("When is the demo?"))
+
+
+def test_a_mistyped_flag_blocks_no_prompt(home):
+    assert "--bogus" in hook(prompt(FACT), "--bogus")[1]
 
 
 @pytest.mark.parametrize(

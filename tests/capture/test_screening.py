@@ -43,6 +43,8 @@ def test_cleaning_leaves_the_users_own_words(message):
         ("Our password for the NAS is hunter2.", "Our password for the NAS is [redacted]."),
         ("Our CI uses DEPLOY_TOKEN=a1b2c3d4e5", "Our CI uses DEPLOY_TOKEN=[redacted]"),
         ("Our URL is pg://app:s3cr3tpw@db/main", "Our URL is pg://app:[redacted]@db/main"),
+        ("Our password for the wifi is correcthorse.", "Our password for the wifi is [redacted]."),
+        ("Our password for the wifi is expired.", "Our password for the wifi is expired."),
         ("Our password is stored in Vault.", "Our password is stored in Vault."),
     ],
 )
@@ -125,6 +127,10 @@ def test_a_pattern_that_is_broken_or_too_costly_is_refused(pattern):
         ("Please call me Sasha from now on", "name", "Sasha"),
         ("Never use emojis in commits", "emojis in commits", "avoided"),
         ("I love emojis in commits", "emojis in commits", "preferred"),
+        ("Always use emojis in commits", "emojis in commits", "preferred"),
+        ("I prefer strict mode in TypeScript", "mode in typescript", "strict mode"),
+        ("I hate it when you don't add tests", "add tests", "preferred"),
+        ("I would rather not use Docker for local development", "docker for local development", "avoided"),
     ],
 )
 def test_a_preference_has_a_key_and_a_value(message, key, value):
