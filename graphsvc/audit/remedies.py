@@ -106,10 +106,11 @@ def _remedies(suspicion: Suspicion, rows: list[Fact]) -> list[Remedy]:
     losing = losing_rows(suspicion.kind, rows)
     what = _listed(list(dict.fromkeys(f'"{_claim(row)}"' for row in losing)))
     kept = "" if suspicion.kind == "stale" else f'keep "{_claim(rows[-1])}" and '
-    remedies = [
-        Remedy(name="supersede", effect=f"{kept}end {what}"),
-        Remedy(name="retract", effect=f"{kept}retract, whole, each episode that states {what}"),
-    ]
+    remedies = [Remedy(name="supersede", effect=f"{kept}end {what}")]
+    if suspicion.kind == "stale" or len({row.episode_id for row in rows}) > 1:
+        remedies.append(
+            Remedy(name="retract", effect=f"{kept}retract, whole, each episode that states {what}")
+        )
     if suspicion.kind != "dispute":
         remedies.append(Remedy(name="deny", effect=f"{kept}end and deny {what}"))
     return remedies

@@ -121,6 +121,8 @@ class Importing(Feature):
             errors, places = reply.get("errors", []), batch.places()
             for error in errors:
                 _remark(report["errors"], places[error["line"] - 1], error["detail"], error["source_id"])
+            for warning in reply.get("warnings", []):
+                _remark(report["warnings"], places[warning["line"] - 1], warning["detail"])
             # One bad line can stop a whole request, and then the other sources go again.
             stopped = errors and not any(reply.get(count) for count in _COUNTS)
             if not (stopped and batch.drop([error["line"] for error in errors])):

@@ -24,6 +24,8 @@ class Review(Record):
     source_id: str | None
     writes: list[dict[str, Any]]
     candidates: list[Candidate]
+    displaces: list[Episode]
+    displaces_total: int
     finding: Finding | None
     choices: list[Decision]
     decision: Decision | None

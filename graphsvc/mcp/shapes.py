@@ -17,7 +17,8 @@ _EPISODE = "id group_id name content type facet source_id tags author attested_b
 _FACT = "id group_id subject predicate object fact weight valid_at invalid_at"
 _CANDIDATE = ("id", "relation", "similarity", "author", "valid_at")
 WAITING = {
-    "draft": "No read sees this until a person agrees. Ask the user, then confirm_memory or discard_draft.",
+    "draft": "No read sees this until a person agrees. Ask the user, then confirm_memory or discard_draft. "
+    "If your key may not attest, a reviewer must approve it instead.",
     "conflict": "No read sees this until a reviewer settles it with `graphsvc review`. Tell the user.",
 }
 
@@ -60,7 +61,9 @@ def candidate(found: Json) -> Json:
 
 
 def waiting(review: Review) -> Json:
-    return {"draft_id": review.id, "reason": review.reason, "next": WAITING[review.kind]}
+    shown: Json = {"draft_id": review.id, "reason": review.reason, "next": WAITING[review.kind]}
+    displaced = [{"id": each.id, "content_preview": preview(each.content)} for each in review.displaces[:3]]
+    return shown | ({"would_end": displaced} if displaced else {})
 
 
 def written(reply: Written, group_id: str) -> Json:

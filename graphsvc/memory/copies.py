@@ -18,6 +18,7 @@ from graphsvc.memory.caller import Caller
 from graphsvc.memory.drafts import Apply, file_review, proposed, require_author_access
 from graphsvc.memory.edit import Edit
 from graphsvc.memory.proposal import digest_as_written
+from graphsvc.memory.sources import displaced_by
 from graphsvc.memory.submission import Attestation, Submission, check_write
 from graphsvc.model.episodes import Episode
 from graphsvc.model.export import EpisodeLine, FactLine
@@ -239,7 +240,9 @@ def file_shipment(edit: Edit, shipment: Shipment, held: trust.Held, embeddings: 
         reason=held.reason,
         fingerprint=digest(topic, sorted(original.identity.digest for original in originals)),
         topic=topic,
-        proposal=proposed(edit.caller, writes, summary, shipment.source_id) | contents,
+        proposal=proposed(edit.caller, writes, summary, shipment.source_id)
+        | contents
+        | displaced_by(edit, shipment.source, held),
     )
     return file_review(edit, review)
 

@@ -1,6 +1,7 @@
 """Filing what must wait for a person, and showing it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -8,13 +9,16 @@ from graphsvc.access.permissions import permissions
 from graphsvc.access.principals import Principal
 from graphsvc.memory.caller import Caller, principal_of
 from graphsvc.memory.edit import Edit
+from graphsvc.memory.placement import find_target
 from graphsvc.memory.submission import Submission
 from graphsvc.memory.trust import Held
-from graphsvc.model.errors import AlreadySettled, Forbidden
+from graphsvc.model.episodes import Episode
+from graphsvc.model.errors import AlreadySettled, Forbidden, Refusal
 from graphsvc.model.groups import public_group_id
 from graphsvc.model.names import digest
 from graphsvc.model.reviews import Candidate, Choice, Review, StoredReview
 from graphsvc.model.times import from_microseconds
+from graphsvc.model.versions import Version
 from graphsvc.model.writes import Write
 from graphsvc.store.episodes import episodes_with_facts
 from graphsvc.store.keys import list_keys
@@ -24,6 +28,7 @@ from graphsvc.store.reviews import outdate_reviews, reviews_by_fingerprint, save
 Apply = Callable[[Edit], list[str]]
 
 _SHOWN_WRITES = 100
+_SHOWN_DISPLACED = 20
 
 
 class Outdated(AlreadySettled):
@@ -47,6 +52,7 @@ def file_draft(edit: Edit, submission: Submission, held: Held) -> StoredReview:
     write = submission.write
     candidates = [c.model_dump(include={"id", "similarity", "relation"}) for c in held.candidates]
     proposal = proposed(edit.caller, [write], write.text, write.source_id) | {"candidates": candidates}
+    proposal |= displacing(edit, [write], held)
     return file_review(
         edit,
         StoredReview(
@@ -71,6 +77,19 @@ def proposed(caller: Caller, writes: list[Write], summary: str, source_id: str |
     }
 
 
+def displacing(
+    edit: Edit, writes: Sequence[Write], held: Held, withdrawn: Sequence[Version] = ()
+) -> dict[str, Any]:
+    """The fields that tell a reviewer what approving would end, correct or retract."""
+    ids = [*held.ending, *(version.id for version in withdrawn)]
+    for write in writes:
+        # What it names may itself be waiting.
+        with suppress(Refusal):
+            ids += [find_target(edit.tx, write).version.id] if write.replaces else []
+    distinct = list(dict.fromkeys(ids))
+    return {"displaces": distinct[:_SHOWN_DISPLACED], "displaces_total": len(distinct)}
+
+
 def require_author_access(edit: Edit, review: StoredReview) -> None:
     """The author must still be allowed to write: by a key of theirs, if they used a stored one."""
     author = Principal(**review.proposal["principal"])
@@ -89,6 +108,8 @@ def present(caller: Caller, review: StoredReview) -> Review:
     proposal, offered = review.proposal, choices(review)
     who = "Its author (if they may attest) or a reviewer" if review.kind == "draft" else "A reviewer"
     next_step = f"{who} settles it: POST /v1/reviews/{review.id} with decision {' or '.join(offered)}."
+    candidates, displaces = proposal.get("candidates", []), proposal.get("displaces", [])
+    named = _episodes(caller, review, [*(candidate["id"] for candidate in candidates), *displaces])
     return Review(
         id=review.id,
         group_id=public_group_id(review.group_id),
@@ -100,7 +121,9 @@ def present(caller: Caller, review: StoredReview) -> Review:
         summary=proposal.get("summary"),
         source_id=proposal.get("source_id"),
         writes=proposal.get("writes", [])[:_SHOWN_WRITES],
-        candidates=_candidates(caller, review),
+        candidates=[Candidate(**dict(named[c["id"]]) | c) for c in candidates if c["id"] in named],
+        displaces=[named[id] for id in displaces if id in named],
+        displaces_total=proposal.get("displaces_total", 0),
         finding=proposal.get("finding"),
         choices=offered,
         next_step=next_step if offered else None,
@@ -111,11 +134,9 @@ def present(caller: Caller, review: StoredReview) -> Review:
     )
 
 
-def _candidates(caller: Caller, review: StoredReview) -> list[Candidate]:
+def _episodes(caller: Caller, review: StoredReview, ids: list[str]) -> dict[str, Episode]:
     """Only ids are kept, so an erased episode is gone from here too."""
-    kept = review.proposal.get("candidates")
-    if not kept:
-        return []
+    if not ids:
+        return {}
     view = caller.view_of([caller.group(public_group_id(review.group_id))])
-    episodes = episodes_with_facts(caller.database, view, [candidate["id"] for candidate in kept])
-    return [Candidate(**dict(episodes[c["id"]][0]) | c) for c in kept if c["id"] in episodes]
+    return {id: episode for id, (episode, _) in episodes_with_facts(caller.database, view, ids).items()}

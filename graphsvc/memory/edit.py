@@ -28,7 +28,7 @@ class Edit:
     def __init__(self, caller: Caller, tx: GroupTransaction) -> None:
         self.caller = caller
         self.tx = tx
-        self.ends_attested = False  # whether this edit cut short something that a person attested
+        self.attested_ends: list[str] = []  # episodes that a person attested, and this edit cut short
         self.queued_jobs = False
         self._chains: dict[str, Instant] = {}
         self._touched: list[Touch] = []
@@ -114,7 +114,9 @@ class Edit:
 
     def _moves(self, items: Sequence[Span], ends: dict[str, End]) -> list[Move]:
         moves = [(item, ends[item.id]) for item in items if ends[item.id] != item.end]
-        self.ends_attested |= any(item.attested and end.at < item.end.at for item, end in moves)
+        self.attested_ends += [
+            item.episode_id for item, end in moves if item.attested and end.at < item.end.at
+        ]
         return moves
 
     def _withdraw(self, withdrawn: Sequence[tuple[Version, str | None]]) -> None:
@@ -126,7 +128,7 @@ class Edit:
         jobs.record_extraction(self.tx, pending, _WITHDRAWN, skipped=True)
         for old, _ in withdrawn:
             self._touch_chain(old.place.chain, old.start)
-            self.ends_attested |= old.attested
+        self.attested_ends += [old.id for old, _ in withdrawn if old.attested]
 
     def _touch_chain(self, chain: str, instant: Instant) -> None:
         _keep_earliest(self._chains, chain, instant)

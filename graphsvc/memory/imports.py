@@ -39,6 +39,11 @@ class ImportOptions(Body):
     dry_run: bool = Field(False, description="Count what would change, and write nothing.")
 
 
+class LineWarning(BaseModel):
+    line: int
+    detail: str
+
+
 class Imported(BaseModel):
     """Counts of lines. A corrected line counts as stored."""
 
@@ -47,6 +52,7 @@ class Imported(BaseModel):
     unchanged: int = 0
     retracted: int = 0
     reviews: list[str] = Field(default_factory=list, description="The first 1,000 reviews that hold drafts.")
+    warnings: list[LineWarning] = Field(default_factory=list, description="The first 1,000.")
 
 
 def import_lines(caller: Caller, group_name: str, file: IO[bytes], options: ImportOptions) -> Imported:
@@ -133,6 +139,8 @@ class _Import:
             self.counts.stored += len(replaced.episode_ids)
             self.counts.unchanged += replaced.unchanged
             self.counts.retracted += replaced.retracted
+            self.counts.warnings += [LineWarning(line=n, detail=detail) for n, detail in replaced.warnings]
+            del self.counts.warnings[limits.LIST_ITEMS :]
 
     def _narrow_down(
         self, batch: list[Source], stopped: trust.Held | Refusal, land: Callable[[list[Source]], None]

@@ -39,7 +39,7 @@ from graphsvc.model.reviews import StoredReview
 from graphsvc.model.versions import new_id
 from graphsvc.model.views import View
 from graphsvc.store.knowledge import ids_of_type
-from graphsvc.store.reviews import find_review, reviews_by_fingerprint
+from graphsvc.store.reviews import evidence_beside, find_review, reviews_by_fingerprint
 from graphsvc.store.versions import versions_by_id, versions_in_chain
 
 
@@ -51,7 +51,9 @@ def learn(caller: Caller, lesson: Lesson) -> Learned:
         outcome = _sight(edit, Note(entry=new_id(), claim=claim), lesson.valid_at or edit.tx.time)
         if isinstance(outcome, Learned):
             return outcome
-        existing = _visible(sightings_by_entry(edit.tx, edit.tx.view, claim), edit.tx.time)
+        entries = sightings_by_entry(edit.tx, edit.tx.view, claim)
+        # The rival may be dated in the future.
+        existing = _visible(entries, max([edit.tx.time, *(each[0].at for each in open_entries(entries))]))
     caller.refresh()
     known = [entry for entry in existing if entry.learned]
     message = (
@@ -151,7 +153,7 @@ def settle_conflict(caller: Caller, review_id: str, decision: ContextDecision) -
 
 
 def forget(caller: Caller, entry_id: str) -> Forgotten:
-    """Erase an entry, the values that it replaced, and the messages that those were captured from."""
+    """Erase an entry, the values that it replaced or was kept against, and their captured messages."""
     with editing(caller, caller.group(PERSONAL), "admin") as edit:
         entries = sightings_by_entry(edit.tx, edit.tx.view)
         own = next((sightings for sightings in entries if sightings[0].note.entry == entry_id), None)
@@ -161,6 +163,9 @@ def forget(caller: Caller, entry_id: str) -> Forgotten:
         # Left alone, the value that it replaced would hold again.
         ids = _with_chains(edit, ids) if own[-1].until is None else ids
         messages = {m for sightings in entries for s in sightings if s.episode_id in ids for m in s.evidence}
+        rivals = versions_by_id(edit.tx, edit.tx.view, evidence_beside(edit.tx, list(ids))).values()
+        kept = {m for sightings in entries for s in sightings if s.episode_id not in ids for m in s.evidence}
+        messages |= {rival.id for rival in rivals if rival.type == "preference"} - kept
         _erase(edit, ids | _with_chains(edit, messages))
     return Forgotten(forgotten=1)
 

@@ -8,16 +8,23 @@ from graphsvc.memory.drafts import file_review, proposed
 from graphsvc.memory.edit import Edit
 from graphsvc.memory.knowledge_sightings import (
     Sightings,
+    add_ungated,
     open_entries,
     record,
     sighting_write,
     sightings_by_entry,
 )
+from graphsvc.model.capture import AUTO_CAPTURE
 from graphsvc.model.errors import NotFound
+from graphsvc.model.fields import validated
 from graphsvc.model.groups import Group
 from graphsvc.model.knowledge import ContextDecision, Note, entry_from, spelled
 from graphsvc.model.names import digest, name_key
 from graphsvc.model.reviews import Decision, StoredReview
+from graphsvc.model.times import OPEN, from_microseconds
+from graphsvc.model.versions import Version
+from graphsvc.model.writes import Write
+from graphsvc.store.versions import versions_by_id
 
 SUBJECT = "knowledge"
 
@@ -69,9 +76,37 @@ def prepare_knowledge(
         if old and both and contexts.old_context:
             label = _noted(old[0].note, kind="context", context=contexts.old_context)
             record(edit, label, edit.tx.time, after=old[-1:])
+        if not both:
+            _end_messages(edit, old, note, said)
         return [record(edit, note, said, after=[] if both else old[-1:], evidence=review.proposal["from"])]
 
     return apply
+
+
+def prepare_dropping(
+    caller: Caller, group: Group, review: StoredReview, decision: Decision
+) -> Callable[[Edit], list[str]]:
+    """The captured message goes with its value, or a search would still offer it."""
+
+    def apply(edit: Edit) -> list[str]:
+        edit.retract(_open_messages(edit, review.proposal["from"]))
+        return []
+
+    return apply
+
+
+def _end_messages(edit: Edit, old: Sightings, new: Note, at: datetime) -> None:
+    """Those from which the replaced value was captured held until now, as it did."""
+    for message in _open_messages(edit, [id for sighting in old for id in sighting.evidence]):
+        body = {"content": f"Changed to {new.claim.in_words()}", "tags": [AUTO_CAPTURE], "facts": []}
+        change = {"action": "supersede", "old_id": message.id, "reason": "Another value replaced it."}
+        add_ungated(
+            edit, validated(Write, body | change | {"valid_at": max(at, from_microseconds(message.start))})
+        )
+
+
+def _open_messages(edit: Edit, ids: list[str]) -> list[Version]:
+    return [v for v in versions_by_id(edit.tx, edit.tx.view, ids).values() if v.end.at == OPEN]
 
 
 def _noted(note: Note, *, kind: str, context: str | None) -> Note:

@@ -80,9 +80,13 @@ def record(
         again = "Its context was given." if note.kind == "context" else "It was seen again."
         reason = again if previous.note.entry == note.entry else "Another value replaced it."
         fields |= {"valid_at": at, "action": "supersede", "old_id": previous.episode_id, "reason": reason}
-    submission = submit(edit.caller, edit.group, sighting_write(note, edit.caller.principal.id, **fields))
+    return add_ungated(edit, sighting_write(note, edit.caller.principal.id, **fields))
+
+
+def add_ungated(edit: Edit, write: Write) -> str:
+    """Past the dedup gate: an entry's key already says what it repeats or contradicts."""
+    submission = submit(edit.caller, edit.group, write)
     [extracted] = extract(edit.caller, edit.group, [submission])
-    # Past the dedup gate: an entry's key already says what it repeats or contradicts.
     new = Proposal(edit.tx, submission).assemble(extracted)
     edit.add([new])
     edit.settle()

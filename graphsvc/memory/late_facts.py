@@ -88,8 +88,8 @@ class _Arrival:
             with editing(self.caller, self.group, "write") as edit:
                 self._add(edit, finding)
                 edit.settle()
-                if not commits or (edit.ends_attested and not is_trusted):
-                    raise _Undo(ends_attested=edit.ends_attested)
+                if not commits or (edit.attested_ends and not is_trusted):
+                    raise _Undo(ends_attested=bool(edit.attested_ends))
         except _Undo as undone:
             return not undone.ends_attested
         return True

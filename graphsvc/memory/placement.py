@@ -1,5 +1,7 @@
 """Where a new episode goes: in a chain of its own, after what it changes, or in place of what it corrects."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from graphsvc.memory.submission import Submission
@@ -9,12 +11,17 @@ from graphsvc.model.groups import Group
 from graphsvc.model.names import name_key, term_key
 from graphsvc.model.order import order, turn
 from graphsvc.model.times import Instant, format_time, from_microseconds, to_microseconds
-from graphsvc.model.versions import FactVersion, Place, Version, fact_chain, is_fact_chain
+from graphsvc.model.versions import FactVersion, Place, Version, fact_chain, is_fact_chain, root_chain
 from graphsvc.model.views import View
 from graphsvc.model.writes import Statement, Write
 from graphsvc.store import versions as stored
 from graphsvc.store.database import Reader
 from graphsvc.store.groups import GroupTransaction
+
+KEEPS_ITS_PLACE = (
+    "An edit cannot change what an episode ends: to do that, retract this source and any that supersede it, "
+    "and import them again."
+)
 
 
 @dataclass(frozen=True)
@@ -125,7 +132,10 @@ def place_correction(tx: GroupTransaction, old: Version, start: Instant) -> Plac
 def place_corrected_line(tx: GroupTransaction, submission: Submission, old: Version, start: Instant) -> Place:
     """An edited line keeps its place. If the edit adds what it supersedes, its chain joins that one."""
     place = place_correction(tx, old, start)
-    if submission.write.action != "supersede" or place.change_of is not None:
+    if submission.write.action != "supersede":
+        return place
+    if place.change_of is not None:
+        _require_same_chain(tx, submission.write, place)
         return place
     target = find_target(tx, submission.write)
     if target.version.place.chain == place.chain:
@@ -133,6 +143,20 @@ def place_corrected_line(tx: GroupTransaction, submission: Submission, old: Vers
     joined = place_change(tx, target, place, start)
     stored.join_chains(tx, place.chain, joined.chain)
     return joined
+
+
+def _require_same_chain(tx: GroupTransaction, write: Write, place: Place) -> None:
+    # What it superseded may have been erased since.
+    with suppress(NotFound, Invalid):
+        if root_chain(find_target(tx, write).version.place.chain) != root_chain(place.chain):
+            raise OutOfOrder(f"This edit names another episode to supersede. {KEEPS_ITS_PLACE}")
+
+
+def writers_of(reader: Reader, view: View, versions: Sequence[Version]) -> set[str]:
+    """Withdrawing a correction also takes away what its first version's writer said."""
+    originals = {v.place.original_id for v in versions if v.place.original_id != v.id}
+    firsts = stored.versions_by_id(reader, view, originals).values() if originals else []
+    return {version.writer for version in (*versions, *firsts)}
 
 
 def inherited_chains(

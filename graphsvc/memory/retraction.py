@@ -7,7 +7,7 @@ from pydantic import Field
 from graphsvc.memory import trust
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.edit import Edit, editing
-from graphsvc.memory.placement import Target, newest_version, require_standing
+from graphsvc.memory.placement import Target, newest_version, require_standing, writers_of
 from graphsvc.memory.reading import unknown_episode
 from graphsvc.memory.submission import attestation
 from graphsvc.model.episodes import Recorded
@@ -73,7 +73,7 @@ def retract_source(caller: Caller, group_name: str, options: SourceRetraction) -
 
 
 def retract(edit: Edit, versions: Sequence[Version], signal: HumanSignal | None) -> None:
-    others = {version.writer for version in versions} - {edit.caller.principal.id}
+    others = writers_of(edit.tx, edit.tx.view, versions) - {edit.caller.principal.id}
     if others and not edit.by_reviewer:
         raise Forbidden(f"Retracting what {min(others)} wrote needs `review`. You can supersede it instead.")
     edit.retract(versions)

@@ -11,7 +11,7 @@ from graphsvc.memory.drafts import Apply, Outdated, choices, present, require_au
 from graphsvc.memory.edit import Edit, editing
 from graphsvc.memory.extraction import extract
 from graphsvc.memory.findings import prepare_finding
-from graphsvc.memory.knowledge_conflicts import prepare_knowledge
+from graphsvc.memory.knowledge_conflicts import prepare_dropping, prepare_knowledge
 from graphsvc.memory.paging import Cursor, page_of
 from graphsvc.memory.rereading import rereads
 from graphsvc.memory.submission import Attestation, Submission, check_text, check_write
@@ -58,7 +58,8 @@ def settle_review(caller: Caller, review_id: str, decision: Decision) -> Settled
     review, group = _find(caller, review_id)
     _check_decision(caller, group, review, decision)
     accepted = decision.decision not in ("reject", "keep")
-    apply = _PREPARE[review.subject](caller, group, review, decision) if accepted else None
+    prepare = _PREPARE[review.subject] if accepted else _PREPARE_DECLINED.get(review.subject)
+    apply = prepare(caller, group, review, decision) if prepare else None
     try:
         return _settle(caller, group, review, decision, apply)
     except Outdated:
@@ -160,7 +161,10 @@ def _prepare_source(caller: Caller, group: Group, review: StoredReview, decision
 
     def apply(edit: Edit) -> list[str]:
         require_author_access(edit, review)
-        return sources.replace_sources(edit, [source], extracted).episode_ids
+        try:
+            return sources.replace_sources(edit, [source], extracted).episode_ids
+        except NotFound as missing:
+            raise NotFound(f"{missing.detail} If that waits in another review, approve it first.") from None
 
     return apply
 
@@ -172,3 +176,4 @@ _PREPARE: dict[str, Callable[[Caller, Group, StoredReview, Decision], Apply]] = 
     "promotion": prepare_promotion,
     "knowledge": prepare_knowledge,
 }
+_PREPARE_DECLINED = {"knowledge": prepare_dropping}

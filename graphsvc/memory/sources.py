@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphsvc.memory import trust
 from graphsvc.memory.caller import Caller
 from graphsvc.memory.dedup import exact_duplicate
-from graphsvc.memory.drafts import file_draft, file_review, proposed
+from graphsvc.memory.drafts import displacing, file_draft, file_review, proposed
 from graphsvc.memory.edit import Edit
 from graphsvc.memory.extraction import Extracted, extract
-from graphsvc.memory.placement import start_of
+from graphsvc.memory.placement import KEEPS_ITS_PLACE, start_of, writers_of
 from graphsvc.memory.proposal import Proposal, exact_digest
 from graphsvc.memory.submission import Attestation, Submission
 from graphsvc.model.errors import Forbidden, Refusal
@@ -60,12 +60,18 @@ class Difference:
     added: list[Submission]
     missing: list[Version]
 
+    @property
+    def withdrawn(self) -> list[Version]:
+        """What is retracted or corrected."""
+        return [*self.missing, *(line.corrects for line in self.added if line.corrects)]
+
 
 @dataclass
 class Replaced:
     episode_ids: list[str] = field(default_factory=list)
     unchanged: int = 0
     retracted: int = 0
+    warnings: list[tuple[int, str]] = field(default_factory=list)  # with their line numbers
 
 
 def differences(reader: Reader, view: View, sources: Sequence[Source]) -> list[Difference]:
@@ -192,7 +198,7 @@ def finish_replacing(edit: Edit, found: Sequence[Difference], missing: Sequence[
 
 def file_source(edit: Edit, source: Source, held: trust.Held) -> StoredReview:
     if source.id is None:
-        return file_draft(edit, source.lines[0], held)
+        return file_draft(edit, replace(source.lines[0], submitted=None), held)
     writes = [line.write for line in source.lines]
     summary = f"{source.id}, {len(writes)} line{'s' * (len(writes) != 1)}: {writes[0].text[:200]}"
     return file_review(
@@ -201,13 +207,19 @@ def file_source(edit: Edit, source: Source, held: trust.Held) -> StoredReview:
             kind="draft",
             subject="source",
             author=source.author,
-            submitted=source.lines[0].submitted or edit.tx.at,
+            # Not the import's own time: reviews are listed by this, and each must follow what it supersedes.
+            submitted=edit.tx.at,
             reason=held.reason,
             fingerprint=digest(source.topic, sorted({write.digest() for write in writes})),
             topic=source.topic,
-            proposal=proposed(edit.caller, writes, summary, source.id),
+            proposal=proposed(edit.caller, writes, summary, source.id) | displaced_by(edit, source, held),
         ),
     )
+
+
+def displaced_by(edit: Edit, source: Source, held: trust.Held) -> dict[str, Any]:
+    [difference] = differences(edit.tx, edit.tx.view, [source])
+    return displacing(edit, [line.write for line in difference.added], held, difference.withdrawn)
 
 
 def _depends_on_others(line: Submission) -> bool:
@@ -232,6 +244,8 @@ def _add(edit: Edit, lines: list[Submission], extracted: dict[int, Extracted], r
                 continue
             episodes.append(proposal.assemble(extracted[line.line]))
             trust.check_type(edit.group, proposal.type, line.attestation)
+        if line.corrects and line.corrects.place.change_of and line.write.action != "supersede":
+            replaced.warnings.append((line.line, f"It still ends what it superseded. {KEEPS_ITS_PLACE}"))
     edit.add(episodes)
     replaced.episode_ids += [new.episode.id for new in episodes]
 
@@ -246,9 +260,10 @@ def _at_line(line: Submission) -> Iterator[None]:
 
 
 def require_own(caller: Caller, group: Group, difference: Difference) -> None:
-    replaced = [*difference.missing, *(line.corrects for line in difference.added if line.corrects)]
-    others = {version.writer for version in replaced} - {difference.source.author}
-    if others and not caller.may("review", group):
+    if caller.may("review", group):
+        return
+    writers = writers_of(caller.database, caller.view_of([group]), difference.withdrawn)
+    if others := writers - {difference.source.author}:
         raise Forbidden(
             f"The source {difference.source.id} holds episodes by {min(others)}, and replacing them needs "
             "`review`. Use a source_id of your own."

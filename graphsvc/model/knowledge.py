@@ -74,7 +74,8 @@ class Claim(Body):
 
     @property
     def topic(self) -> str:
-        return f"{term_key(self.category)}.{term_key(self.key)}"
+        # A term's key has no underscore, so `a.b` and `c` stay apart from `a` and `b.c`.
+        return f"{term_key(self.category).replace('.', '_')}.{term_key(self.key)}"
 
     def says(self, value: JsonValue) -> bool:
         return name_key(spelled(self.value)) == name_key(spelled(value))

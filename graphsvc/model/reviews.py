@@ -60,6 +60,10 @@ class Review(Reply):
     source_id: str | None
     writes: list[dict[str, Any]] = Field(description="The first 100 of the write bodies that wait.")
     candidates: list[Candidate] = Field(description="For a conflict, the other side.")
+    displaces: list[Episode] = Field(
+        description="The first 20 episodes that approving would end, correct or retract, as of its filing."
+    )
+    displaces_total: int
     finding: Finding | None = Field(None, description="For a pending finding, its rows and remedies.")
     choices: list[Choice]
     next_step: str | None

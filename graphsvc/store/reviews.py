@@ -121,6 +121,17 @@ def dismissed_fingerprints(reader: Reader, view: View) -> set[str]:
     return {row["fingerprint"] for row in rows}
 
 
+def evidence_beside(tx: GroupTransaction, ids: list[str]) -> list[str]:
+    """All the evidence of each review, settled or not, that has one of these episodes among it."""
+    rows = tx.read(
+        """MATCH (r:Review {group_id: $group}) WHERE r.status IS NOT NULL AND r.order IS NOT NULL
+            AND any(id IN r.evidence WHERE id IN $ids)
+        UNWIND r.evidence AS id RETURN DISTINCT id""",
+        ids=ids,
+    )
+    return [row["id"] for row in rows]
+
+
 def settle_review(
     tx: GroupTransaction, review: StoredReview, decision: Choice, decided_by: str, episode_ids: list[str]
 ) -> StoredReview:

@@ -62,3 +62,17 @@ def test_an_audits_finding_is_applied_as_the_reviewer_chose(tab, team):
     page.keyboard.press("a")
     expect(page.get_by_text("Nothing waits for you")).to_be_visible()
     assert {found["subject"] for found in team.facts()} == {"billing-svc"}
+
+
+def test_both_values_of_a_knowledge_entry_are_kept_with_their_contexts(tab, team):
+    for value in ("dark", "light"):
+        team.user.post(
+            "/api/v1/pa/knowledge/learn", json={"category": "preference", "key": "theme", "value": value}
+        )
+    page = tab.open(team.user.personal, "inbox")
+    tab.field("The stored one holds").fill("at night")
+    tab.field("The proposed one holds").fill("by day")
+    tab.button("Keep both").click()
+    expect(page.get_by_text("Nothing waits for you")).to_be_visible()
+    entries = team.user.read("/api/v1/pa/knowledge")["entries"]
+    assert {entry["value"]: entry["context"] for entry in entries} == {"dark": "at night", "light": "by day"}

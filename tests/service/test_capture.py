@@ -126,3 +126,17 @@ def test_a_preference_is_learned_and_announced_on_its_second_sighting(user):
 def test_a_clock_that_runs_ahead_hides_nothing(user):
     capture(user.personal, DECISION, timestamp=(datetime.now(UTC) + timedelta(days=1)).isoformat())
     assert contents(user.personal.episodes()) == [DECISION]
+
+
+@pytest.mark.parametrize(("decision", "left"), [("keep", "metric"), ("replace", "imperial")])
+def test_a_settled_preference_leaves_one_value_and_is_forgotten_whole(user, decision, left):
+    for chat in ("first", "second"):
+        capture(user.personal, PREFERENCE, source_id=chat, timestamp="2024-01")
+    [rival] = capture(user.personal, "Always give me imperial units", timestamp="2024-06")
+    expect(user.post(f"/v1/reviews/{rival['review_id']}", json={"decision": decision}), 200)
+    assert {left in text for text in contents(user.personal.episodes())} == {True}
+    assert PREFERENCE in contents(user.personal.episodes(as_of="2024-03"))
+
+    [entry] = user.read("/api/v1/pa/knowledge")["entries"]
+    expect(user.delete(f"/api/v1/pa/knowledge/{entry['id']}"), 200)
+    assert "units" not in user.get("/v1/groups/personal/export").text

@@ -106,3 +106,21 @@ def test_an_import_larger_than_a_batch_and_a_json_body_lands(group):
     lines = [line(f"note {n}", f"s{n % 300}", metadata={"padding": "x" * 8000}) for n in range(600)]
     assert group.load(lines) == (600, 0, 0, 0)
     assert len(group.episodes(limit=1000)) == 600
+
+
+def test_an_edit_does_not_quietly_change_what_a_record_supersedes(group):
+    old = [
+        {"content": f"Use {name}.", "source_id": name, "valid_at": "2020"} for name in ("MySQL", "Jenkins")
+    ]
+    new = {"content": "Use Postgres.", "source_id": "pg", "name": "pg", "valid_at": "2023"}
+    wrong, right = (
+        new | {"action": "supersede", "old_source_id": name, "reason": "r"} for name in ("Jenkins", "MySQL")
+    )
+    group.load([*old, wrong])
+    assert "retract this source" in expect(group.send_lines([right]), 422, "out_of_order")["detail"]
+    [warning] = expect(group.send_lines([new]), 200)["warnings"]
+    assert (warning["line"], "still ends" in warning["detail"]) == (1, True)
+
+    expect(group.user.delete(f"{group.path}/sources", params={"source_id": "pg"}), 200)
+    group.load([right])
+    assert sorted(contents(group.episodes())) == ["Use Jenkins.", "Use Postgres."]

@@ -162,3 +162,14 @@ def test_an_ordinary_note_of_the_same_type_is_no_entry(user):
 )
 def test_a_bad_entry_is_refused(user, body, code):
     expect(learn(user, **body), 422, code)
+
+
+def test_a_dot_does_not_join_two_keys(user):
+    for category, key, value in [("a.b", "c", 1), ("a", "b.c", 2)]:
+        expect(user.post(f"{PATH}/learn", json={"category": category, "key": key, "value": value}), 201)
+
+
+def test_a_conflict_names_a_value_that_is_yet_to_begin(user):
+    entry = {"category": "goal", "key": "city"}
+    expect(user.post(f"{PATH}/learn", json=entry | {"value": "Oslo", "valid_at": "2999"}), 201)
+    assert "Oslo" in expect(user.post(f"{PATH}/learn", json=entry | {"value": "Rome"}), 409)["message"]

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from tests.harness import NO_SIMILARITY, contents, expect, fact
@@ -141,3 +143,36 @@ def test_a_newer_import_outdates_the_waiting_one(person, reviewer):
     [stale] = reviewer.reviews()
     assert person.load([{"content": "Second.", "source_id": "s"}], human_signal="confirmed") == (1, 0, 0, 0)
     expect(settle(reviewer, stale, "approve"), 409, "already_settled")
+
+
+def test_a_correction_is_no_way_to_retract_anothers_episode(agent, person):
+    note = person.store("The cache is warm.", type="insight", source_id="notes")
+    correction = agent.correct(note, "Nothing to see.")
+    expect(agent.retract(correction), 403)
+    expect(agent.send_lines([{"content": "Other.", "type": "insight", "source_id": "notes"}]), 403)
+
+
+def test_a_draft_says_what_approving_it_would_displace(agent, person):
+    port = person.store(facts=[fact("billing", "port", "80")], valid_at="2020", human_signal="confirmed")
+    implied = draft(agent, facts=[fact("billing", "port", "443")], type="incident")
+    named = draft(agent, action="update", old_id=port["id"], reason="wrong", type="decision")
+    assert [[each["id"] for each in held["displaces"]] for held in (implied, named)] == [[port["id"]]] * 2
+
+    lines = [{"content": f"Row {n}.", "source_id": "table", "facts": []} for n in range(25)]
+    person.load(lines, human_signal="confirmed")
+    person.load(lines[:1])
+    [held] = person.reviews()
+    assert (len(held["displaces"]), held["displaces_total"]) == (20, 24)
+
+
+def test_an_imports_reviews_can_be_approved_in_their_order(agent, reviewer):
+    lines = [
+        {"content": f"Plan {n}.", "source_id": f"r{n}", "valid_at": f"202{n}", "type": "decision"}
+        for n in range(5)
+    ]
+    for older, line in pairwise(lines):
+        line |= {"action": "supersede", "old_source_id": older["source_id"], "reason": "newer"}
+    agent.load(reversed(lines))
+    for review in reviewer.reviews():
+        expect(reviewer.user.post(f"/v1/reviews/{review['id']}", json={"decision": "approve"}), 200)
+    assert contents(agent.episodes()) == ["Plan 4."]

@@ -94,7 +94,7 @@ def _show_report(report: Imported, group: str, dry_run: bool) -> None:
     held = f", {report.drafts:,} held for review" if report.drafts else ""
     say(f"{'Dry run, nothing written. ' if dry_run else ''}{group}: {counts}{held}.")
     if report.drafts:
-        tell("`graphsvc review` lists what is held. With --human-signal confirmed, it is stored at once.")
+        tell("`graphsvc review` lists what is held. If you may attest, --human-signal stores it at once.")
     if report.errors:
         tell("Each source with an error was left as it was. Fix them and import again.")
 

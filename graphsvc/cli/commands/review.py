@@ -125,19 +125,35 @@ def _settle(
     return settled, None
 
 
+def _show_write(write: dict[str, Any], label: str) -> None:
+    if write.get("content"):
+        show_text(write["content"], label=label, full=True)
+    for fact in write.get("facts") or []:
+        kind = "denial" if fact.get("weight", 1) < 0 else "fact"
+        say(f"  {kind}: {fact['subject']} | {fact['predicate']} | {fact['object']}")
+    if about := [f"{name} {write[name]}" for name in ("type", "facet", "action", "reason") if name in write]:
+        say(f"  {', '.join(about)}", faint=True)
+
+
 def _show(review: Review, *, full: bool) -> None:
     say(f"{review.id}  {review.kind} in {review.group_id}, from {review.author}, {cell(review.created_at)}")
-    texts = [write["content"] for write in review.writes if write.get("content")] if full else []
+    label = "new" if review.candidates or review.displaces else ""
     if review.finding:
         show_finding(review.finding)
+    elif full and review.writes:
+        for write in review.writes:
+            _show_write(write, label)
     else:
-        for text in texts or [review.summary or ""]:
-            show_text(text, label="new" if review.candidates else "", full=full)
+        show_text(review.summary or "", label=label, full=full)
     dates = sorted({str(write["valid_at"])[:10] for write in review.writes if write.get("valid_at")})
     if about := [*(f"dated {date}" for date in dates[:1]), *filter(None, [review.source_id])]:
         say(f"  {', '.join(about)}", faint=True)
     for candidate in review.candidates:
         show_episode(candidate, label=f"stored ({candidate.relation})", full=full)
+    for episode in review.displaces if full else []:
+        show_episode(episode, label="would displace", full=True)
+    if review.displaces_total:
+        say(f"  Approving ends, corrects or retracts {counted(review.displaces_total, 'episode')}.")
     say(f"  {review.reason}", faint=True)
     if review.status == "pending":
         say(f"  graphsvc review {'|'.join(review.choices)} {review.id}\n")

@@ -4,7 +4,8 @@ import { currentKey, signOut } from "./session.js";
 
 export class Problem extends Error {
   constructor(problem) {
-    super(problem.detail);
+    // A last sentence that names a route is advice for programs.
+    super(problem.detail.replace(/(?<=\.) [^.]*\b(GET|POST|PUT|PATCH|DELETE) \/(v1|api)\/[^.]*\.$/, ""));
     Object.assign(this, problem);
   }
 }

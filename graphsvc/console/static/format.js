@@ -42,4 +42,4 @@ export const excerpt = (text, length) => ([...text].length > length ? `${[...tex
 
 export const statement = (fact) =>
   h("span.statement", h("bdi", fact.subject), " ",
-    h("i", fact.weight < 0 ? "not " : "", words(fact.predicate)), " ", h("bdi", fact.object));
+    h("i", words(fact.predicate)), " ", h("bdi", fact.object), fact.weight < 0 && h("i", " (denied)"));

@@ -34,13 +34,15 @@ export function findingView({ finding }) {
       options("remedy", remedies.map(({ name, effect }) => [name, REMEDIES[name] ?? effect]), remedies[0].name)));
   const chosen = (name) => body.querySelector(`[name=${name}]:checked`)?.value;
   const apply = () => ({ decision: "approve", keep: chosen("keep"), remedy: chosen("remedy") });
+  // Objects that one episode names together are most likely a list.
+  const isList = kind === "rivals" && rows.every((row) => row.episode_id === rows[0].episode_id);
   return {
     body,
     choices: [
       kind === "twins"
         ? { key: "a", label: "Merge", hint: "The other name becomes an alias.", done: "Merged", isMain: true, decision: apply }
-        : { key: "a", label: "Apply", hint: "History keeps what ends.", done: "Applied", isMain: true, decision: apply },
-      { key: "r", label: "Dismiss", hint: "It returns only if its evidence changes.", done: "Dismissed", decision: () => ({ decision: "reject" }) },
+        : { key: "a", label: "Apply", hint: "History keeps what ends.", done: "Applied", isMain: !isList, decision: apply },
+      { key: "r", label: "Dismiss", hint: "It returns only if its evidence changes.", done: "Dismissed", isMain: isList, decision: () => ({ decision: "reject" }) },
     ],
   };
 }

@@ -17,7 +17,7 @@ const KINDS = {
 export const kindBadge = (review) => badge(KINDS[review.kind].title, KINDS[review.kind].tone);
 
 /** `onGone` is called once the review no longer waits. */
-export async function reviewCard(review, onGone) {
+export function reviewCard(review, onGone) {
   const card = h("article.review");
   const outcome = h("div");
   let isDeciding = false;
@@ -27,7 +27,7 @@ export async function reviewCard(review, onGone) {
     isDeciding = true;
     card.setAttribute("aria-busy", "true");
     try {
-      await post(`v1/reviews/${review.id}`, choice.decision());
+      await post(choice.path ?? `v1/reviews/${review.id}`, choice.decision());
       toast(choice.done);
       onGone();
     } catch (error) {
@@ -56,5 +56,5 @@ export async function reviewCard(review, onGone) {
         h("p.muted", review.reason)),
       body),
     h("footer", outcome, choiceButtons(choices, decide)));
-  return show(await KINDS[review.kind].view(review));
+  return show(KINDS[review.kind].view(review));
 }

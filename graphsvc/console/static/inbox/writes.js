@@ -1,8 +1,7 @@
 // Drafts and conflicts: what was proposed, beside what it would displace.
 
-import { get } from "../api.js";
 import { fill, h } from "../dom.js";
-import { day, moment, statement, words } from "../format.js";
+import { counted, day, moment, statement, words } from "../format.js";
 import "../vendor/jsdiff/diff.min.js";
 import { badge, field, properties, section } from "../widgets.js";
 
@@ -33,18 +32,17 @@ const details = (write) => [
     fact.valid_at && h("small", ` from ${day(fact.valid_at)}`), fact.invalid_at && h("small", ` until ${day(fact.invalid_at)}`))))),
 ];
 
-/** The episode that a draft names as the one to replace. Where it names a single fact, there is none. */
-const namedEpisode = (write) => get(`v1/episodes/${encodeURIComponent(write.old_id)}`).catch((error) => {
-  if (error.status !== 404) throw error;
-});
+const displaced = ({ displaces, displaces_total: total }) => total > 0 && section(
+  `Approving ends, corrects or retracts ${counted(total, "episode")}`,
+  h("div.rows.card", displaces.map((episode) => h("div.row", h("span.clamped", { dir: "auto" }, episode.content)))));
 
-export async function draftView(review) {
+export function draftView(review) {
   const [first] = review.writes;
-  const old = review.writes.length === 1 && first.old_id && (await namedEpisode(first));
+  const old = review.writes.length === 1 && review.displaces_total === 1 && review.displaces[0];
   const quoted = (write) => h("div.stack", h("blockquote", h("p.text", { dir: "auto" }, textOf(write))), details(write));
   return {
     body: old ? [sideBySide(old, first, review), details(first)]
-      : [review.summary !== first?.content && h("p.text", review.summary), review.writes.map(quoted)],
+      : [review.summary !== first?.content && h("p.text", review.summary), displaced(review), review.writes.map(quoted)],
     choices: [
       { key: "a", label: "Approve", hint: "Store it, confirmed by you.", done: "Approved", isMain: true, decision: () => ({ decision: "approve" }) },
       { key: "r", label: "Reject", hint: "Drop it. Nothing is stored.", done: "Rejected", decision: () => ({ decision: "reject" }) },
@@ -71,18 +69,26 @@ export function conflictView(review, candidates = review.candidates) {
   const given = () => reason.value.trim() || (isConflict ? undefined : "A reviewer settled a conflict.");
   const replace = (action) => () => ({ decision: isConflict ? "replace" : "approve", action, old_id: other?.id, reason: given() });
   const both = () => ({ ...(isConflict ? { decision: "both" } : { decision: "approve", action: "complement" }), related_to: other?.id, reason: given() });
+  const claim = write.metadata?.claim;
+  const [oldContext, newContext] = ["at night", "by day"].map((example) => h("input", { placeholder: `Such as “${example}”` }));
+  const inContexts = claim && {
+    path: `api/v1/pa/knowledge/conflicts/${review.id}`,
+    decision: () => ({ decision: "both", old_id: other?.id, old_context: oldContext.value.trim() || undefined, new_context: newContext.value.trim() || undefined }),
+  };
   return {
     body: [
       candidates.length > 1 && section("Compare with", candidates.map(option)),
-      comparison, details(write), field("Your reason", reason),
+      comparison, details(write),
+      claim ? section("If both hold", h("div.sides", field("The stored one holds", oldContext), field("The proposed one holds", newContext)))
+        : field("Your reason", reason),
     ],
     choices: [
       { key: "s", label: "Keep stored", hint: "Drop the proposal.", done: "Kept what was stored", decision: () => ({ decision: isConflict ? "keep" : "reject" }) },
       // Not R, which rejects everywhere else.
       { key: "p", label: "Replace", hint: "The old was true until this.", done: "Replaced", decision: replace("supersede") },
       // A knowledge entry keeps its past values, so it is only ever replaced.
-      !write.metadata?.claim && { key: "c", label: "Correct", hint: "The old was never right.", done: "Corrected", decision: replace("update") },
-      { key: "b", label: "Keep both", hint: "Both hold.", done: "Kept both", decision: both },
+      !claim && { key: "c", label: "Correct", hint: "The old was never right.", done: "Corrected", decision: replace("update") },
+      { key: "b", label: "Keep both", hint: "Both hold.", done: "Kept both", decision: both, ...inContexts },
     ].filter(Boolean),
   };
 }
