@@ -1,11 +1,13 @@
 """Starting the service: Neo4j, the models, the schema, and then HTTP."""
 
+import gc
 import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from threading import Thread
 from typing import TYPE_CHECKING
 
 import uvicorn
@@ -13,7 +15,7 @@ from pydantic import SecretStr, ValidationError
 
 from graphsvc.embedded import EmbeddedNeo4j
 from graphsvc.logs import json_logs
-from graphsvc.model.errors import StartupError
+from graphsvc.model.errors import StartupError, Unavailable
 from graphsvc.owner_key import announced, owner_key
 from graphsvc.processes import FirstProcess, Workers, shared_metrics
 from graphsvc.settings import Settings
@@ -70,6 +72,7 @@ def serve(
         stack.enter_context(announced(settings.data_dir, url))
         listener.listen(_BACKLOG)
         on_ready(url, admin_key)
+        Thread(target=_rehearse, args=[memory], daemon=True).start()
         server.run([listener])
 
 
@@ -85,10 +88,12 @@ def _work(settings: Settings, admin_key: str, listener: socket.socket, first: Fi
 
 class _Server(uvicorn.Server):
     def __init__(self, memory: "Memory", on_stop: Callable[[], None] = lambda: None) -> None:
-        from graphsvc.api.app import create_app
+        with _lasting_objects():
+            from graphsvc.api.app import create_app
 
+            app = create_app(memory)
         config = uvicorn.Config(
-            create_app(memory),
+            app,
             log_config=None,
             access_log=False,
             server_header=False,
@@ -105,13 +110,37 @@ class _Server(uvicorn.Server):
 
 @contextmanager
 def _loaded(settings: Settings, admin_key: str) -> Iterator["Memory"]:
-    # Imported here, so that Neo4j boots while these libraries and the models load.
-    from graphsvc.memory.service import load_memory
-
     password = settings.neo4j_password.get_secret_value() if settings.neo4j_password else ""
     database = Database(settings.neo4j_uri or "", settings.neo4j_user, password, settings.neo4j_database)
     with closing(database):
-        yield load_memory(settings, database, admin_key)
+        with _lasting_objects():
+            # Imported here, so that Neo4j boots while these libraries and the models load.
+            from graphsvc.memory.service import load_memory
+
+            memory = load_memory(settings, database, admin_key)
+        yield memory
+
+
+@contextmanager
+def _lasting_objects() -> Iterator[None]:
+    """Scanning what loads once would take a third of the start, and later pause requests."""
+    gc.disable()
+    try:
+        yield
+        gc.collect()
+        gc.freeze()
+    finally:
+        gc.enable()
+
+
+def _rehearse(memory: "Memory") -> None:
+    """Neo4j takes seconds to plan its first search, which is longer than a hook will wait."""
+    from graphsvc.memory.caller import sign_in
+    from graphsvc.memory.search import search
+    from graphsvc.model.queries import SearchQuery
+
+    with suppress(Unavailable):
+        search(sign_in(memory, memory.admin_key), SearchQuery(query="rehearsal"))
 
 
 def _load_demo(memory: "Memory") -> None:

@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import closing
 from dataclasses import replace
@@ -12,9 +13,15 @@ from tests.harness import ADMIN_KEY, NO_SIMILARITY, MovableTime, User, serving
 from tests.neo4j_server import neo4j_server
 
 # The tests' servers live too briefly to repay the optimising compiler and a concurrent collector.
-os.environ.setdefault("_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Xms400m -XX:-UseG1GC -XX:+UseSerialGC")
+os.environ.setdefault(
+    "_JAVA_OPTIONS",
+    "-XX:TieredStopAtLevel=1 -Xms700m -Xmn400m -XX:MetaspaceSize=400m -XX:-UseG1GC -XX:+UseSerialGC "
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",
+)
 # Their tiny databases keep doubling, and Neo4j would spend most of its time on planning every query again.
 home.CONFIGURATION += "dbms.cypher.min_replan_interval=1h\n"
+# Python would keep scanning the libraries and the models for garbage.
+gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -32,6 +32,7 @@ MEMORY_FLAGS = (
     "-Xms64m",
     "-Xmx2g",
     "-XX:+UseG1GC",
+    "-XX:+UseCompactObjectHeaders",
     "-XX:G1PeriodicGCInterval=15000",
     "-XX:MinHeapFreeRatio=20",
     "-XX:MaxHeapFreeRatio=40",

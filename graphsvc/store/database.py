@@ -58,7 +58,18 @@ def translated_errors() -> Iterator[None]:
         raise
 
 
-def _rows(result: neo4j.Result) -> list[Row]:
+class _Unprinted(list[Any]):
+    """The driver prints every parameter for a log that is off, and vectors are slow to print."""
+
+    def __repr__(self) -> str:
+        return "[...]"
+
+
+def _run(runner: neo4j.Session | neo4j.Transaction, query: str, parameters: Row) -> list[Row]:
+    sent = {
+        name: _Unprinted(value) if isinstance(value, list) else value for name, value in parameters.items()
+    }
+    result = runner.run(query, sent)
     names = result.keys()
     return [dict(zip(names, record, strict=True)) for record in result]
 
@@ -70,7 +81,7 @@ class Transaction:
         self.has_written = False
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
-        return _rows(self._transaction.run(query, parameters))
+        return _run(self._transaction, query, parameters)
 
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
         self.has_written = True
@@ -163,7 +174,7 @@ class Database:
     def _read(self, query: str, parameters: Row, *, on_leader: bool) -> list[Row]:
         def attempt() -> list[Row]:
             with self.session(writes=on_leader) as session:
-                return _rows(session.run(query, parameters))
+                return _run(session, query, parameters)
 
         started = time.monotonic()
         try:
