@@ -58,6 +58,12 @@ def translated_errors() -> Iterator[None]:
         raise
 
 
+def quiet_driver(uri: str, user: str, password: str, **options: Any) -> neo4j.Driver:
+    return neo4j.GraphDatabase.driver(
+        uri, auth=(user, password), telemetry_disabled=True, notifications_min_severity="OFF", **options
+    )
+
+
 class _Unprinted(list[Any]):
     """The driver prints every parameter for a log that is off, and vectors are slow to print."""
 
@@ -91,11 +97,10 @@ class Transaction:
 class Database:
     def __init__(self, uri: str, user: str, password: str, name: str = "neo4j") -> None:
         try:
-            self._driver = neo4j.GraphDatabase.driver(
+            self._driver = quiet_driver(
                 uri,
-                auth=(user, password),
-                telemetry_disabled=True,
-                notifications_min_severity="OFF",
+                user,
+                password,
                 connection_timeout=3,
                 connection_acquisition_timeout=5,
                 # An idle connection is tried before use, in case Neo4j has restarted or hangs.

@@ -11,6 +11,7 @@ from neo4j import exceptions
 
 from graphsvc.model.errors import StartupError
 from graphsvc.model.times import in_utc, parse_time
+from graphsvc.store.database import quiet_driver
 
 _IN_GROUP = "coalesce(x.group_id, '') = $group"
 _ENTITY_FIELDS = ["uuid", "name", "group_id", "summary", "created_at", "name_embedding", "labels"]
@@ -67,13 +68,7 @@ class GraphitiSource:
     def __init__(self, uri: str, user: str, password: str, database: str) -> None:
         self._uri, self._database = uri, database
         try:
-            self._driver = neo4j.GraphDatabase.driver(
-                uri,
-                auth=(user, password),
-                telemetry_disabled=True,
-                notifications_min_severity="OFF",
-                connection_timeout=10,
-            )
+            self._driver = quiet_driver(uri, user, password, connection_timeout=10)
         except (exceptions.ConfigurationError, ValueError):
             raise StartupError("That is not a Neo4j address. One looks like bolt://localhost:7687.") from None
 
@@ -99,7 +94,8 @@ class GraphitiSource:
         return (SourceEpisode(**_fields(row)) for row in self._rows(query, group=group))
 
     def entities(self, group: str) -> Iterator[SourceEntity]:
-        query = f"""{_nodes("Entity", group)}
+        """Oldest first, so that of two spellings of one name the first is kept."""
+        query = f"""{_nodes("Entity", group)} WITH x ORDER BY x.created_at, x.uuid
             WITH x, [(x)-[f:RELATES_TO]-() | f.episodes] AS stating
             RETURN x {{.uuid, .name}} AS texts, x {{.created_at}} AS times, labels(x) AS labels,
                 coalesce(x.summary, '') <> '' AS has_summary,
