@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from graphsvc.embedded import home
+from graphsvc.embedded import EmbeddedNeo4j, home
 from graphsvc.memory.service import Clock, load_memory
 from graphsvc.settings import Settings
 from graphsvc.store.database import Database
@@ -22,13 +22,21 @@ os.environ.setdefault(
 home.CONFIGURATION += "dbms.cypher.min_replan_interval=1h\n"
 # Python would keep scanning the libraries and the models for garbage.
 gc.set_threshold(50_000)
+# These use the second server, or few kinds of query. They make the two lanes about equally long.
+APART = (
+    "tests/analyst/",
+    "tests/faults/test_graphiti.py",
+    "tests/operations/test_workers.py",
+    "tests/promotion/test_same_answers.py",
+    "tests/service/test_time_model.py",
+)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Two lanes. Tests that send the same queries keep to one, since each lane's Neo4j must plan them."""
     sharing = {item.path for item in items if "neo4j" in item.fixturenames}
-    sharing -= {path for path in sharing if path.parent.name == "analyst"}
+    sharing -= {item.path for item in items if item.nodeid.startswith(APART)}
     for item in items:
         item.add_marker(pytest.mark.xdist_group("shared" if item.path in sharing else "apart"))
 
@@ -38,6 +46,32 @@ def neo4j(tmp_path_factory):
     """Has `uri`, `user` and `password`."""
     with neo4j_server(tmp_path_factory.mktemp("neo4j")) as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def second_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("data with spaces")
+
+
+@pytest.fixture(scope="session")
+def second_neo4j(second_folder):
+    """Always an embedded one. Neo4j Community has one database, and some tests need another."""
+    with EmbeddedNeo4j(Settings(_env_file=None, data_dir=second_folder)) as server:
+        server.wait_until_ready()
+        yield server
+
+
+@pytest.fixture(scope="module")
+def empty_neo4j(second_neo4j):
+    """The second server, with no data and no schema."""
+    second_neo4j.wait_until_ready()
+    with closing(Database(second_neo4j.uri, second_neo4j.user, second_neo4j.password)) as database:
+        for row in database.read("SHOW CONSTRAINTS YIELD name"):
+            database.change_schema(f"DROP CONSTRAINT {row['name']}")
+        for row in database.read("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'"):
+            database.change_schema(f"DROP INDEX {row['name']}")
+        database.change_schema("MATCH (n) DETACH DELETE n")
+    return second_neo4j
 
 
 @pytest.fixture(scope="session")

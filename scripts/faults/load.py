@@ -21,6 +21,7 @@ RESOURCE = {
     "dedup": {"similar": 1, "changed_word": 1, "changed_value": 1},
 }
 SOURCE_LINES = 4
+_EASED_SECONDS = 2
 
 Json = dict[str, Any]
 Question = tuple[str, tuple[tuple[str, str], ...]]
@@ -44,9 +45,14 @@ class Load:
     llm: StandInLLM
     outcome: Outcome
     stopping: Event = field(default_factory=Event)
+    is_recovering: bool = False
     sent: list[Sent] = field(default_factory=list)
     record_times: list[str] = field(default_factory=list)
     answers: dict[Question, Json] = field(default_factory=dict)
+
+    def pause(self, seconds: float = 0) -> bool:
+        """True once the run is over. The load eases while a process starts, or that would take minutes."""
+        return self.stopping.wait(_EASED_SECONDS if self.is_recovering else seconds)
 
     def ask(self, api: Api, question: Question) -> None:
         """A question about a past `known_at` has one answer for ever."""
@@ -68,7 +74,8 @@ class Writer:
         steps = [self._claim, self._change, self._leave_to_the_model, self._replace_source, self._retract]
         while not self._load.stopping.is_set():
             for step in self._random.sample(steps, len(steps)):
-                step(next(self._names))
+                if not self._load.pause():
+                    step(next(self._names))
 
     def _claim(self, name: str) -> None:
         """Once another writer takes the slot, only the Idempotency-Key keeps a retry from being stored."""
@@ -126,7 +133,7 @@ class Writer:
                 self._load.outcome.count("writes acknowledged", response.is_success)
                 self._load.outcome.count("writes acknowledged after a retry", attempt > 0)
                 return response.json() if response.is_success else None
-            if self._load.stopping.wait(0.1) or gives_up:
+            if self._load.pause(0.1) or gives_up:
                 break
         self._load.outcome.count("writes given up")
         return None
@@ -138,7 +145,7 @@ class Reader:
 
     def run(self) -> None:
         load = self._load
-        while not load.stopping.wait(0.2):
+        while not load.pause(0.5):
             if not load.record_times:
                 continue
             # The newest record time is the one that a write in flight could disturb.

@@ -35,10 +35,12 @@ def run_faults(
                 for victim in [*apis, None] * rounds:
                     _let_them_work(load, users, chance.randrange(20, 40))
                     tell(f"Killing {victim.name if victim else 'Neo4j'}")
+                    load.is_recovering = True
                     if victim:
                         _kill_api(victim, outcome)
                     else:
                         _kill_neo4j(neo4j, apis, outcome)
+                    load.is_recovering = False
                 _let_them_work(load, users, 20)
             finally:
                 load.stopping.set()

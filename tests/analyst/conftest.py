@@ -1,8 +1,6 @@
 import pytest
 from neo4j import GraphDatabase
 
-from graphsvc.embedded import EmbeddedNeo4j
-from graphsvc.settings import Settings
 from tests.analyst.world import PlainNeo4j, World
 
 
@@ -12,12 +10,10 @@ def world(admin, memory):
 
 
 @pytest.fixture(scope="module")
-def plain(tmp_path_factory):
-    """A second server, since Neo4j Community has one database and these queries name no group."""
-    with EmbeddedNeo4j(Settings(_env_file=None, data_dir=tmp_path_factory.mktemp("plain"))) as server:
-        server.wait_until_ready()
-        login = (server.user, server.password)
-        with GraphDatabase.driver(
-            server.uri, auth=login, telemetry_disabled=True, notifications_min_severity="OFF"
-        ) as driver:
-            yield PlainNeo4j(driver)
+def plain(empty_neo4j):
+    """A database to itself, since these queries name no group."""
+    login = (empty_neo4j.user, empty_neo4j.password)
+    with GraphDatabase.driver(
+        empty_neo4j.uri, auth=login, telemetry_disabled=True, notifications_min_severity="OFF"
+    ) as driver:
+        yield PlainNeo4j(driver)

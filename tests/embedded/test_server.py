@@ -1,11 +1,10 @@
-"""Boots are slow, so one server lives through all of these: orphaned, replaced, killed and stopped."""
+"""The embedded server's guards. tests/faults/test_kills.py has its return after a crash."""
 
 import os
 import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
-from types import SimpleNamespace
 
 import neo4j
 import psutil
@@ -53,60 +52,29 @@ def has_ended(process):
         return True
 
 
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    """A service on a folder whose last service was killed and left its Neo4j running."""
-    folder = tmp_path_factory.mktemp("data with spaces")
-    with ExitStack() as stack:
-        with service_process(folder) as (service, orphan):
-            stack.callback(lambda: has_ended(orphan) or orphan.kill())
-            for process in {*service.children()} - {orphan}:
-                process.kill()
-            service.kill()
-        assert not has_ended(orphan)
-        server = stack.enter_context(EmbeddedNeo4j(Settings(data_dir=folder)))
-        server.wait_until_ready()
-        yield SimpleNamespace(folder=folder, server=server, orphan=orphan)
-        last = psutil.Process(server.pid)
-    assert has_ended(last)
-    assert (folder / "neo4j/logs/console.log").read_text().rstrip().endswith("Stopped.")
-
-
-def test_the_next_start_stops_an_orphan(run):
-    assert has_ended(run.orphan)
-    assert query(run.server, "RETURN 1") == [1]
-
-
-def test_a_second_service_on_the_folder_is_refused(run):
-    with pytest.raises(StartupError, match="Another graphsvc"), EmbeddedNeo4j(Settings(data_dir=run.folder)):
+def test_a_second_service_on_the_folder_is_refused(second_neo4j, second_folder):
+    with (
+        pytest.raises(StartupError, match="Another graphsvc"),
+        EmbeddedNeo4j(Settings(data_dir=second_folder)),
+    ):
         pass
-    assert query(run.server, "RETURN 1") == [1]
+    assert query(running_neo4j(second_folder), "RETURN 1") == [1]
 
 
-def test_every_socket_is_on_loopback(run):
-    sockets = psutil.Process(run.server.pid).net_connections("inet")
+def test_every_socket_is_on_loopback(second_neo4j):
+    sockets = psutil.Process(second_neo4j.pid).net_connections("inet")
     assert {each.laddr.ip.removeprefix("::ffff:") for each in sockets} == {"127.0.0.1"}
     assert [each.status for each in sockets].count(psutil.CONN_LISTEN) == 1
 
 
-def test_only_the_owner_can_learn_the_password(run):
-    process = psutil.Process(run.server.pid)
-    assert run.server.password not in f"{process.cmdline()} {process.environ()}"
-    assert (run.folder / "neo4j/password").stat().st_mode & 0o077 == 0
+def test_only_the_owner_can_learn_the_password(second_neo4j, second_folder):
+    process = psutil.Process(second_neo4j.pid)
+    assert second_neo4j.password not in f"{process.cmdline()} {process.environ()}"
+    assert (second_folder / "neo4j/password").stat().st_mode & 0o077 == 0
 
 
-def test_a_terminals_ctrl_c_does_not_reach_neo4j(run):
-    assert os.getpgid(run.server.pid) != os.getpgrp()
-
-
-def test_a_killed_neo4j_returns_on_the_same_port_with_its_writes(run):
-    before = running_neo4j(run.folder)
-    query(before, "CREATE (:Note {text: 'before the kill'})")
-    killed = psutil.Process(run.server.pid)
-    killed.kill()
-    run.server.wait_until_ready()
-    assert run.server.pid != killed.pid
-    assert "before the kill" in query(before, "MATCH (note:Note) RETURN note.text")
+def test_a_terminals_ctrl_c_does_not_reach_neo4j(second_neo4j):
+    assert os.getpgid(second_neo4j.pid) != os.getpgrp()
 
 
 @pytest.fixture
@@ -115,6 +83,18 @@ def unbooted(tmp_path):
     (tmp_path / "neo4j").mkdir()
     (tmp_path / "neo4j/password").write_text("unused")
     return tmp_path
+
+
+def test_the_next_start_stops_an_orphan(unbooted):
+    with ExitStack() as stack:
+        with service_process(unbooted) as (service, orphan):
+            stack.callback(lambda: has_ended(orphan) or orphan.kill())
+            for process in {*service.children()} - {orphan}:
+                process.kill()
+            service.kill()
+        assert not has_ended(orphan)
+        with EmbeddedNeo4j(Settings(data_dir=unbooted)):
+            assert has_ended(orphan)
 
 
 def test_neo4j_stops_when_the_service_is_killed(unbooted):

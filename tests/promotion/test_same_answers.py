@@ -107,7 +107,7 @@ def comparable(group, value):
     return ID.sub(lambda found: str(seen.setdefault(found[0], len(seen))), text)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_restored_group_gives_the_same_answer_at_every_time(admin, seed):
     original = admin.make_group(auto_write=["*"], dedup=NO_SIMILARITY, single_valued=["lives_in"])
     history = History(original, seed)

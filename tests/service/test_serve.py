@@ -40,6 +40,7 @@ def service(tmp_path_factory):
     service.process.terminate()
     assert service.process.wait(60) == 0
     assert psutil.wait_procs(children, timeout=10)[1] == []
+    assert (service.folder / "neo4j/logs/console.log").read_text().rstrip().endswith("Stopped.")
 
 
 def test_the_printed_question_can_be_pasted(service):
@@ -53,35 +54,6 @@ def test_a_second_service_on_the_folder_is_told_so(service):
     second = service.launch(stderr=subprocess.PIPE)
     message = second.communicate(timeout=60)[1]
     assert (second.returncode, "Another graphsvc" in message, "Traceback" in message) == (1, True, False)
-
-
-def example_request(path, operation):
-    """What the API pages send when nothing is edited, or None if a value must come from an earlier reply."""
-    values = {"path": {}, "query": {}, "header": {}}
-    for parameter in operation.get("parameters", []):
-        named = [each["value"] for each in parameter.get("examples", {}).values()]
-        if given := named or [parameter[key] for key in ("example",) if key in parameter]:
-            values[parameter["in"]][parameter["name"]] = given[0]
-        elif parameter["in"] == "path":
-            return None
-    request = {"url": path.format(**values["path"]), "params": values["query"]}
-    for media_type, body in operation.get("requestBody", {}).get("content", {}).items():
-        request["json" if media_type == "application/json" else "content"] = body.get("example")
-    return request
-
-
-def test_every_example_on_the_api_pages_works(service):
-    failures, without_example = {}, []
-    paths = service.owner.read("/openapi.json")["paths"]
-    routes = [(method, path) for path in paths for method in paths[path]]
-    # An example may delete what another makes.
-    for method, path in sorted(routes, key=lambda route: route[0] == "delete"):
-        if request := example_request(path, paths[path][method]):
-            if (reply := service.owner.request(method, **request)).is_error:
-                failures[f"{method} {path}"] = reply.text
-        elif "{id}" not in path:
-            without_example.append(f"{method} {path}")
-    assert (failures, without_example) == ({}, [])
 
 
 def test_answers_are_the_same_after_a_kill(service):

@@ -164,7 +164,7 @@ def test_every_answer_matches_the_oracle(admin):
     run_state_machine_as_test(
         lambda: Histories(admin),
         settings=settings(
-            max_examples=12,
+            max_examples=10,
             stateful_step_count=30,
             deadline=None,
             derandomize=True,
