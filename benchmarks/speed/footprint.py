@@ -7,7 +7,7 @@ from statistics import median
 
 from benchmarks.service import running_service
 from benchmarks.speed.searching import searcher
-from benchmarks.speed.stores import Stores
+from benchmarks.speed.stores import FACTS, Stores
 from benchmarks.speed.timing import Row
 from benchmarks.speed.writing import writer
 from graphsvc.embedded import EmbeddedNeo4j
@@ -19,14 +19,25 @@ _STARTS = 2
 
 def memory(stores: Stores) -> Iterator[Row]:
     stores.stop()
-    service = stores.service("large")
-    search, write = searcher(service, "memory"), writer(service, "memory")
-    for _ in range(100):
-        search()
-        write()
+    services = {size: stores.service(size) for size in ("small", "large")}
+    for service in services.values():
+        search, write = searcher(service, "memory"), writer(service, "memory")
+        for _ in range(100):
+            search()
+            write()
     time.sleep(_IDLE_SECONDS)
-    resident = sum(p.memory_info().rss for p in (service.process, *service.process.children(recursive=True)))
-    yield Row("Idle memory with Neo4j / 1 GB", resident / 10**6, 1000, "at most", 1, "MB")
+    for size, service in services.items():
+        resident = sum(
+            p.memory_info().rss for p in (service.process, *service.process.children(recursive=True))
+        )
+        yield Row(
+            f"Idle memory with Neo4j / 1 GB, {FACTS[size]:,} facts",
+            resident / 10**6,
+            1000,
+            "at most",
+            1,
+            "MB",
+        )
 
 
 def start(stores: Stores) -> Iterator[Row]:

@@ -52,7 +52,9 @@ def search(stores: Stores) -> Iterator[Row]:
         "as_of": searcher(large, "as_of", past_day),
         "known_at": searcher(large, "known_at", lambda: {"known_at": halfway}),
     }
-    in_turn({name: (call, 50) for name, call in ours.items()}, rounds=0, warm_up=5)
+    # 1,500 for each server, since Java goes on compiling for about that long.
+    warming = {"small": 150, "large": 90, "as_of": 30, "known_at": 30, "crowded": 120, "everywhere": 30}
+    in_turn({name: (ours[name], calls) for name, calls in warming.items()}, rounds=0, warm_up=10)
     theirs = {f"graphiti {size}": (_graphiti(stores, size), n) for size, n in (("small", 5), ("large", 2))}
     times = in_turn({name: (call, 15) for name, call in ours.items()} | theirs, rounds=10, warm_up=2)
     for size, faster, slower in (("small", 10, 3), ("large", 50, 4)):

@@ -31,8 +31,8 @@ def writer(service: Service, seed: str) -> Call:
 def write(stores: Stores) -> Iterator[Row]:
     ours = {name: writer(stores.service(name), "write") for name in ("small", "large", "crowded")}
     before = _facts_in(stores.service("large"))
-    in_turn({name: (call, 50) for name, call in ours.items()}, rounds=0, warm_up=5)
-    print(f"250 notes gave {_facts_in(stores.service('large')) - before} facts.", file=sys.stderr)
+    in_turn({name: (call, 50) for name, call in ours.items()}, rounds=0, warm_up=12)
+    print(f"600 notes gave {_facts_in(stores.service('large')) - before} facts.", file=sys.stderr)
     theirs = {f"graphiti {size}": (_graphiti(stores, size), n) for size, n in (("small", 3), ("large", 1))}
     times = in_turn({name: (call, 12) for name, call in ours.items()} | theirs, rounds=8, warm_up=2)
     p50 = {name: taken.p50 for name, taken in times.items()}

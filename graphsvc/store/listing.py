@@ -127,12 +127,13 @@ def _list(
     as_of = to_microseconds(view.as_of)
     until = to_microseconds(query.until) if query.until else OPEN if query.by_start else as_of + 1
     leading = f"{_ORDERED_BY[start]} DESC, " if start in _ORDERED_BY else ""
-    rows = reader.read(
+    # One row, because the driver spends more on each row than on its contents.
+    [row] = reader.read(
         f"""UNWIND $per_group AS g CALL (g) {{
             {starts[start]} AND x.order >= $since AND x.order < $before AND {" AND ".join(conditions)}
             RETURN x ORDER BY {leading}x.order DESC LIMIT $limit
         }}
-        WITH x ORDER BY x.order DESC LIMIT $limit RETURN {shape} AS item""",
+        WITH x ORDER BY x.order DESC LIMIT $limit RETURN collect({shape}) AS items""",
         per_group=per_group,
         since=sortable(to_microseconds(query.since)) if query.since else "",
         before=min(sortable(until), before or sortable(until)),
@@ -141,4 +142,4 @@ def _list(
         **scope(view),
         **parameters,
     )
-    return [row["item"] for row in rows]
+    return list(row["items"])

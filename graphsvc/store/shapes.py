@@ -3,7 +3,7 @@
 Times travel as integers: a datetime read from Neo4j does not compare equal when it is sent back.
 """
 
-import json
+from pydantic_core import from_json
 
 from graphsvc.model.episodes import Episode, Extraction, Fact
 from graphsvc.model.groups import public_group_id
@@ -31,8 +31,8 @@ def to_episode(row: Row) -> Episode:
         # Graphiti's readers need text in these two, so "none" is stored as "".
         "name": row["name"] or None,
         "source_description": row["source_description"] or None,
-        "metadata": json.loads(row["metadata"]),
-        "links": json.loads(row["links"] or "[]"),
+        "metadata": from_json(row["metadata"]),
+        "links": from_json(row["links"]) if row["links"] else [],
         "previous_episodes": row["previous_episodes"] or [],
         "context_episodes": row["context_episodes"] or [],
         "valid_at": from_microseconds(row["from_us"]),
