@@ -114,7 +114,7 @@ class Database:
         self._name = name
         # A cluster's followers lag; bookmarks make them wait for all that this process has written or seen.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if uri.startswith("neo4j") else None
-        self._is_away = False
+        self._is_away = self._is_closed = False
         self._probing = Lock()
         self.has_vector_search = False
 
@@ -137,9 +137,13 @@ class Database:
         self.has_vector_search = release >= _FIRST_WITH_VECTOR_SEARCH
 
     def close(self) -> None:
+        self._is_closed = True
         self._driver.close()
 
     def session(self, *, writes: bool) -> neo4j.Session:
+        if self._is_closed:
+            # Work in the background may outlast the service.
+            raise Unavailable("The service is stopping.")
         return self._driver.session(
             database=self._name,
             default_access_mode=neo4j.WRITE_ACCESS if writes else neo4j.READ_ACCESS,

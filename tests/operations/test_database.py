@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from graphsvc.model.errors import StartupError
+from graphsvc.model.errors import StartupError, Unavailable
 from graphsvc.store.database import Database
 from graphsvc.store.keys import key_and_version
 from tests.harness import ADMIN_KEY, FORCED, User, contents, expect, fact, serving
@@ -91,3 +91,10 @@ def test_a_writer_finds_its_writes_through_a_process_whose_clock_is_behind(later
     assert contents(user.personal.episodes()) == ["The port is 8080."]
     user.personal.supersede(first, "The port is 8443.")
     assert contents(user.personal.episodes()) == ["The port is 8443."]
+
+
+def test_work_that_outlasts_the_connection_is_refused(neo4j):
+    database = Database(neo4j.uri, neo4j.user, neo4j.password)
+    database.close()
+    with pytest.raises(Unavailable, match="stopping"):
+        database.read("RETURN 1")
