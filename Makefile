@@ -3,6 +3,8 @@ BIN := .venv/bin
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; do \
 	$$name $(IS_RECENT) 2>/dev/null && { echo $$name; exit; }; done; echo python3)
+# Each lane needs a Neo4j to itself.
+LANES := $(if $(GRAPHSVC_TEST_NEO4J_URI),0,2)
 
 .PHONY: run test lint
 
@@ -10,7 +12,7 @@ run: .venv/installed
 	exec $(BIN)/graphsvc serve --demo $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+	$(BIN)/pytest --numprocesses $(LANES) --dist loadgroup $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -55,11 +55,5 @@ def get_status(caller: Caller) -> Status:
         attributes=caller.principal.attributes,
         extractor=caller.memory.settings.extractor,
         groups=statuses,
-        problems=_problems(caller) + job_problems(caller),
+        problems=job_problems(caller),
     )
-
-
-def _problems(caller: Caller) -> list[str]:
-    if caller.database.has_vector_search:
-        return []
-    return ["This Neo4j cannot filter vector indexes, so search scans each group. 2026.08 and later can."]

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -102,8 +103,9 @@ def _refuse_if_caused_by(query: Translation, error: exceptions.Neo4jError) -> No
         ) from None
     # Once planned, a query also gets these codes for a bad value, such as a date that cannot be read.
     if code.endswith(("SyntaxError", "SemanticError")) and query not in _READ_ONLY:
-        position: Any = error.diagnostic_record.get("_position")
-        raise query.rejection(message, position["offset"] - len("EXPLAIN ") if position else None) from None
+        # From the message, since 5.26 gives it nowhere else.
+        offset = re.search(r"\(offset: (\d+)\)", message)
+        raise query.rejection(message, int(offset[1]) - len("EXPLAIN ") if offset else None) from None
     if ".Statement." in code or ".Procedure." in code or code.endswith("UnknownError"):
         raise query.failure(message) from None
 

@@ -135,6 +135,8 @@ class Database:
         if release < _OLDEST_RELEASE:
             raise StartupError(f"Neo4j at {self._uri} is {kernel['version']}; graphsvc needs 5.26 or later.")
         self.has_vector_search = release >= _FIRST_WITH_VECTOR_SEARCH
+        if not self.has_vector_search:
+            _log.warning("This Neo4j cannot filter vector indexes, so search scans each group.")
 
     def close(self) -> None:
         self._is_closed = True
