@@ -34,17 +34,19 @@ _ENVELOPES = re.compile(
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(.*)", re.MULTILINE)
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 
+_PASSWORD = "pass(?:word|wd|phrase|code)"
+_FOR_WHAT = r"(?: (?:for|to|of|on)(?: [\w.@-]{1,40}){1,4}?)?"
+_IS = "(?: is(?: now)?:? | ?[=:] ?)"
 # Nobody vets a captured message, so this errs further towards hiding than a refused write may.
 _TOLD_SECRET = re.compile(
-    r"(?P<label>(?:pass(?:word|wd|phrase|code)|secret|token|(?:api|access|secret|private)[ _-]?key|\bpin)"
-    r"(?: (?:for|to|of|on)(?: [\w.@-]{1,40}){1,4}?)?[\"']?(?: is(?: now)?:? | ?[=:] ?))"
+    rf"(?P<label>(?:{_PASSWORD}|secret|token|(?:api|access|secret|private)[ _-]?key|\bpin)"
+    rf"{_FOR_WHAT}[\"']?{_IS})"
     r"(?:\"[^\"\n]{1,200}\"|'[^'\n]{1,200}'|(?=\S{0,200}[\d@#$%^&*!_]\S|\S{3,200}\d)\S{3,}[^\s.,;])",
     re.IGNORECASE,
 )
 # A lone word that ends the sentence is the password itself, unless it says how the password is.
 _TOLD_WORD = re.compile(
-    r"(?P<label>pass(?:word|wd|phrase|code)(?: (?:for|to|of|on)(?: [\w.@-]{1,40}){1,4}?)?"
-    r"(?: is(?: now)?:? | ?[=:] ?))"
+    rf"(?P<label>{_PASSWORD}{_FOR_WHAT}{_IS})"
     r"(?!(?:\w{1,40}ed|wrong|(?:in)?(?:correct|valid)|optional|mandatory|missing|empty|weak|strong|new|old)\b)"
     r"[^\W\d]{4,200}(?=[ \t]*(?:[.,;!]|$))",
     re.IGNORECASE | re.MULTILINE,
