@@ -85,8 +85,8 @@ class Answer(Body):
     reason: Reason | None = None
 
 
-class Write(Answer):
-    """One episode to store: `content`, `facts`, or both."""
+class Described(Body):
+    """What an episode says, and its labels."""
 
     content: Content | None = None
     name: Name | None = None
@@ -105,6 +105,11 @@ class Write(Answer):
     previous_episodes: Items[Name] = Field(default_factory=list)
     last_n_episodes: Annotated[int, Field(ge=0)] | None = None
     links: Items[Link] = Field(default_factory=list)
+
+
+class Write(Described, Answer):
+    """One episode to store: `content`, `facts`, or both."""
+
     old_source_id: Name | None = Field(None, description="Stands in for `old_id`: that source's episode.")
     old_name: Name | None = Field(None, description="Picks one episode of `old_source_id` by its name.")
     supersedes_in_part: Items[Name] = Field(

@@ -6,10 +6,9 @@ from pydantic import Field, model_validator
 from typing_extensions import TypeAliasType
 
 from graphsvc.contract.episodes import Episode, Fact, Recorded
-from graphsvc.contract.fields import Body, Content, Items, Name, Reason, Reply, SmallObject, Term, WrittenTime
+from graphsvc.contract.fields import Body, Content, Items, Name, Reply
 from graphsvc.contract.reviews import Candidate, Review
-from graphsvc.contract.writes import HumanSignal, Link, Medium, Statement, WriteBody
-from graphsvc.model import limits
+from graphsvc.contract.writes import Described, HumanSignal, WriteBody
 
 
 class WriteReply(Reply):
@@ -58,24 +57,10 @@ class Drafted(WriteReply):
 Written = TypeAliasType("Written", Annotated[Stored | Duplicate | Drafted, Field(discriminator="status")])
 
 
-class Note(Body):
+class Note(Described):
     """What to remember: a write that gives no answer to the dedup gate."""
 
     content: Content
-    name: Name | None = None
-    type: Term | None = None
-    human_signal: HumanSignal | None = None
-    facet: Name | None = None
-    source_id: Name | None = None
-    source: Medium = Field("text", description="What kind of text `content` is.")
-    source_description: Reason | None = None
-    valid_at: WrittenTime | None = None
-    tags: Items[Name] = Field(default_factory=list)
-    metadata: SmallObject = Field(default_factory=dict)
-    facts: Annotated[list[Statement], Field(max_length=limits.FACTS_PER_EPISODE)] | None = None
-    previous_episodes: Items[Name] = Field(default_factory=list)
-    last_n_episodes: Annotated[int, Field(ge=0)] | None = None
-    links: Items[Link] = Field(default_factory=list)
 
 
 class Remembered(WriteReply):

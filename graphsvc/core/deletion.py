@@ -5,7 +5,7 @@ from contextlib import suppress
 from graphsvc.contract.errors import Interrupted, Unavailable
 from graphsvc.core.service import Memory
 from graphsvc.model.times import OPEN
-from graphsvc.store import offline_groups
+from graphsvc.store.whole_groups import offline_groups
 
 # A restore commits every few seconds, so one that is silent for this long has died.
 _SILENCE = 120 * 10**6

@@ -13,8 +13,8 @@ from graphsvc.core.writing.edit import Edit, editing
 from graphsvc.core.writing.plan import Plan
 from graphsvc.model.groups import kind_of
 from graphsvc.store.groups import alias_is_taken
-from graphsvc.store.offline_groups import is_offline
-from graphsvc.store.spans import facts_with_predicates
+from graphsvc.store.whole_groups.offline_groups import is_offline
+from graphsvc.store.writing.spans import facts_with_predicates
 
 
 class _Named(Body):

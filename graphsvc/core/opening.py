@@ -7,9 +7,9 @@ from graphsvc.core.caller import acting_in
 from graphsvc.core.service import Memory
 from graphsvc.core.writing.aliases import reconsider_entities
 from graphsvc.core.writing.edit import editing
-from graphsvc.store import rekeying
-from graphsvc.store.backups import unfinished_restore
 from graphsvc.store.migrations import migrate
+from graphsvc.store.whole_groups import rekeying
+from graphsvc.store.whole_groups.backups import unfinished_restore
 
 
 def open_database(memory: Memory, *, restoring: bool = False) -> None:

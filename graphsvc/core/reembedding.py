@@ -8,7 +8,7 @@ from graphsvc.language.passages import passages_at
 from graphsvc.store.database import Database, Row
 from graphsvc.store.migrations import migrate, stored_model
 from graphsvc.store.passages import Passages, stored_spans, to_embed
-from graphsvc.store.reembedding import Kind, Move
+from graphsvc.store.whole_groups.reembedding import Kind, Move
 
 _AT_ONCE = 128
 

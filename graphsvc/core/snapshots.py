@@ -8,7 +8,7 @@ from graphsvc.contract.errors import NotFound
 from graphsvc.contract.queries import Moment
 from graphsvc.core.caller import Caller
 from graphsvc.model.times import OPEN, Instant, from_microseconds
-from graphsvc.store.snapshots import last_record_time, overwritten_since, still_exists
+from graphsvc.store.whole_groups.snapshots import last_record_time, overwritten_since, still_exists
 
 
 @contextmanager

@@ -37,7 +37,7 @@ def import_graphiti(
     """
     # Here, so that `graphsvc --help` does not load the driver.
     from graphsvc.cli.from_graphiti.copying import copy_group
-    from graphsvc.store.graphiti_source import GraphitiSource
+    from graphsvc.store.whole_groups.graphiti_source import GraphitiSource
 
     if "@" in uri:
         fail(f"Leave the user and password out of the address. Use --user and {_PASSWORD}.")

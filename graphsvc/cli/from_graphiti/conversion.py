@@ -20,7 +20,12 @@ from graphsvc.model import limits
 from graphsvc.model.names import digest, name_key, term, term_key
 from graphsvc.model.order import order
 from graphsvc.model.times import to_microseconds
-from graphsvc.store.graphiti_source import GraphitiSource, SourceEdge, SourceEntity, SourceEpisode
+from graphsvc.store.whole_groups.graphiti_source import (
+    GraphitiSource,
+    SourceEdge,
+    SourceEntity,
+    SourceEpisode,
+)
 
 SOURCE_PREFIX = "graphiti:"
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")

@@ -13,7 +13,7 @@ from graphsvc.client.errors import ConflictError, NotFoundError
 from graphsvc.contract.groups import Resource
 from graphsvc.model import limits
 from graphsvc.model.groups import kind_of
-from graphsvc.store.graphiti_source import GraphitiSource
+from graphsvc.store.whole_groups.graphiti_source import GraphitiSource
 
 _IN_USE = "It has a history of its own. Name another group with --group SOURCE=TARGET."
 

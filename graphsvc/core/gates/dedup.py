@@ -19,10 +19,10 @@ from graphsvc.language.comparison import Side, Verdict, compare
 from graphsvc.model.names import name_key
 from graphsvc.model.times import from_microseconds
 from graphsvc.model.versions import Version
-from graphsvc.store.episodes import episodes_with_facts
 from graphsvc.store.groups import GroupTransaction
-from graphsvc.store.neighbours import NearEpisode
-from graphsvc.store.versions import Twin, twins
+from graphsvc.store.reading.episodes import episodes_with_facts
+from graphsvc.store.writing.neighbours import NearEpisode
+from graphsvc.store.writing.versions import Twin, twins
 
 _MOST_CANDIDATES = 5
 _RELATIONS_FIRST = ("contradicts", "duplicate", "related")

@@ -14,7 +14,7 @@ from graphsvc.index.words import WordScores
 from graphsvc.language.terms import terms
 from graphsvc.model.times import OPEN
 from graphsvc.store.groups import GroupTransaction
-from graphsvc.store.neighbours import NearEpisode, read_neighbours
+from graphsvc.store.writing.neighbours import NearEpisode, read_neighbours
 
 # The store keeps those of them whose whole text is nearest: a title, or a cut, moves a passage's vector.
 _BY_MEANING = 18

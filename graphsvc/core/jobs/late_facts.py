@@ -16,9 +16,9 @@ from graphsvc.model import limits
 from graphsvc.model.versions import Vector
 from graphsvc.store import jobs
 from graphsvc.store.database import Reader
-from graphsvc.store.episodes import episodes_with_facts
-from graphsvc.store.new_items import EpisodeFacts, NewFact
-from graphsvc.store.versions import versions_by_id
+from graphsvc.store.reading.episodes import episodes_with_facts
+from graphsvc.store.writing.new_items import EpisodeFacts, NewFact
+from graphsvc.store.writing.versions import versions_by_id
 
 _ENDS_ATTESTED = "it would end something that a person attested"
 

@@ -15,8 +15,8 @@ from graphsvc.core.writing.submission import Attestation, Submission
 from graphsvc.model.reviews import StoredReview
 from graphsvc.model.times import OPEN
 from graphsvc.model.versions import Version
-from graphsvc.store.episodes import episodes_with_facts
-from graphsvc.store.versions import versions_by_id, versions_in_chains, versions_in_sources
+from graphsvc.store.reading.episodes import episodes_with_facts
+from graphsvc.store.writing.versions import versions_by_id, versions_in_chains, versions_in_sources
 
 
 def prepare_amendment(caller: Caller, group: Group, review: StoredReview, decision: Decision) -> Apply:

@@ -19,8 +19,8 @@ from graphsvc.model.groups import public_group_id
 from graphsvc.model.names import digest
 from graphsvc.model.reviews import Choice, StoredReview
 from graphsvc.model.times import from_microseconds
-from graphsvc.store.episodes import episodes_with_facts
 from graphsvc.store.keys import list_keys
+from graphsvc.store.reading.episodes import episodes_with_facts
 from graphsvc.store.reviews import outdate_reviews, reviews_by_fingerprint, save_reviews
 
 _SHOWN_WRITES = 100

@@ -26,7 +26,7 @@ from graphsvc.core.writing.source_offer import LinesOffer, extract_ahead
 from graphsvc.core.writing.submission import Attestation, Submission, check_write
 from graphsvc.model.reviews import StoredReview
 from graphsvc.model.times import Instant, to_microseconds
-from graphsvc.store.episodes import episodes_with_facts
+from graphsvc.store.reading.episodes import episodes_with_facts
 
 _ANSWERING = {*Answer.model_fields, "old_source_id", "old_name"}
 

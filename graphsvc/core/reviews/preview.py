@@ -27,9 +27,9 @@ from graphsvc.core.writing.plan import Plan
 from graphsvc.model.ends import NO_END, WHY, End
 from graphsvc.model.reviews import StoredReview
 from graphsvc.model.times import end_time, from_microseconds, to_microseconds
-from graphsvc.store.episodes import episodes_with_facts
-from graphsvc.store.new_items import NewEpisode
-from graphsvc.store.recorded import touched_since
+from graphsvc.store.reading.episodes import episodes_with_facts
+from graphsvc.store.reading.recorded import touched_since
+from graphsvc.store.writing.new_items import NewEpisode
 
 _MEETS_THE_GATE = "It repeats or contradicts a note that is stored by now. Say how the two relate."
 _FACTS_TO_COME = (

@@ -10,8 +10,8 @@ from graphsvc.model.names import text_key
 from graphsvc.model.reviews import StoredReview
 from graphsvc.model.times import Instant, to_microseconds
 from graphsvc.store.database import Reader
-from graphsvc.store.episodes import episodes_with_facts
-from graphsvc.store.versions import versions_by_id, versions_in_chains
+from graphsvc.store.reading.episodes import episodes_with_facts
+from graphsvc.store.writing.versions import versions_by_id, versions_in_chains
 
 _QUOTED_CHARACTERS = 120
 

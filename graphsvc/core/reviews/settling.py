@@ -15,7 +15,7 @@ from graphsvc.core.writing.edit import editing
 from graphsvc.core.writing.submission import check_text
 from graphsvc.model.reviews import StoredReview
 from graphsvc.store import reviews as stored
-from graphsvc.store.episodes import episodes_with_facts
+from graphsvc.store.reading.episodes import episodes_with_facts
 
 
 def settle_review(caller: Caller, review_id: str, given: Decision) -> Settled:

@@ -12,9 +12,9 @@ from graphsvc.core.writing.submission import attestation
 from graphsvc.model.aliases import Alias
 from graphsvc.model.names import name_key
 from graphsvc.store import groups as stored
-from graphsvc.store.spans import AffectedFact, facts_ended_by
-from graphsvc.store.versions import fact_versions_at
-from graphsvc.store.withdrawal import move_facts
+from graphsvc.store.writing.spans import AffectedFact, facts_ended_by
+from graphsvc.store.writing.versions import fact_versions_at
+from graphsvc.store.writing.withdrawal import move_facts
 
 
 def declare_alias(edit: Edit, name: str, spelling: str, signal: HumanSignal | None) -> Alias:

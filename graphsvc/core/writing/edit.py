@@ -11,14 +11,15 @@ from graphsvc.core.caller import Caller
 from graphsvc.core.writing.moves import Moves, moves_of
 from graphsvc.core.writing.plan import Plan
 from graphsvc.model.groups import Permission
-from graphsvc.store import jobs, spans
+from graphsvc.store import jobs
 from graphsvc.store.commits import announcing
 from graphsvc.store.groups import GroupTransaction, lock_group, record_commit, save_group
-from graphsvc.store.recording import record_episodes, record_facts
 from graphsvc.store.reviews import outdate_reviews
 from graphsvc.store.trail import record_event
-from graphsvc.store.versions import join_chains, open_fact_chain
-from graphsvc.store.withdrawal import withdraw_episodes, withdraw_facts
+from graphsvc.store.writing import spans
+from graphsvc.store.writing.recording import record_episodes, record_facts
+from graphsvc.store.writing.versions import join_chains, open_fact_chain
+from graphsvc.store.writing.withdrawal import withdraw_episodes, withdraw_facts
 
 _WITHDRAWN = Extraction(method="llm", warnings=["It was retracted or corrected before its facts came."])
 

@@ -27,10 +27,10 @@ from graphsvc.language.passages import passages
 from graphsvc.model.times import from_microseconds
 from graphsvc.model.versions import Vector
 from graphsvc.store.database import Reader
-from graphsvc.store.episodes import episodes_with_facts
-from graphsvc.store.listing import list_episodes
 from graphsvc.store.passages import Passages, to_embed
-from graphsvc.store.vocabulary import existing_names, facts_between
+from graphsvc.store.reading.episodes import episodes_with_facts
+from graphsvc.store.reading.listing import list_episodes
+from graphsvc.store.reading.vocabulary import existing_names, facts_between
 
 
 @dataclass(frozen=True)
@@ -61,13 +61,13 @@ def extract(caller: Caller, group: Group, submissions: Sequence[Submission]) -> 
         for s, context in zip(submissions, contexts, strict=True)
         if s.write.facts is None
     ]
-    local = iter(_local_findings(caller, group, notes))
-    findings = [next(local) if s.write.facts is None else _given(group, s.write.facts) for s in submissions]
+    local = iter(_local_facts(caller, group, notes))
+    facts = [next(local) if s.write.facts is None else _given(group, s.write.facts) for s in submissions]
     methods = [_extraction(caller, submission.write) for submission in submissions]
     texts = [
         text
-        for submission, method, finding in zip(submissions, methods, findings, strict=True)
-        for text in (submission.write.text, *(s.in_words() for s in _stored(method, finding.statements)))
+        for submission, method, own in zip(submissions, methods, facts, strict=True)
+        for text in (submission.write.text, *(s.in_words() for s in _stored(method, own.statements)))
     ]
     cuts = [passages(s.write.name, s.write.text) for s in submissions]
     texts += [
@@ -79,13 +79,13 @@ def extract(caller: Caller, group: Group, submissions: Sequence[Submission]) -> 
             extraction=method,
             embedding=vectors[submission.write.text],
             passages=Passages.of(submission.write.text, cut, lambda passage: vectors[passage.wording]),
-            statements=finding.statements,
-            fact_embeddings=[vectors[s.in_words()] for s in _stored(method, finding.statements)],
+            statements=own.statements,
+            fact_embeddings=[vectors[s.in_words()] for s in _stored(method, own.statements)],
             context_ids=[episode.id for episode in context],
-            warnings=[] if method.status == "pending" else finding.dropped,
+            warnings=[] if method.status == "pending" else own.dropped,
         )
-        for submission, cut, method, context, finding in zip(
-            submissions, cuts, methods, contexts, findings, strict=True
+        for submission, cut, method, context, own in zip(
+            submissions, cuts, methods, contexts, facts, strict=True
         )
     ]
 
@@ -104,7 +104,7 @@ def extract_again(caller: Caller, group: Group, episodes: Sequence[Episode]) -> 
         )
         for e in episodes
     ]
-    return [found.statements for found in _local_findings(caller, group, notes)]
+    return [found.statements for found in _local_facts(caller, group, notes)]
 
 
 def note_of(group: Group, source: Write | Episode, date: datetime, author: str, context: list[str]) -> Note:
@@ -121,7 +121,7 @@ def vocabulary_for(reader: Reader, view: View, statements: Iterable[Statement]) 
     return Vocabulary(group, existing_names(reader, view, names_to_look_up(statements)))
 
 
-def _local_findings(caller: Caller, group: Group, notes: list[Note]) -> list[ExtractedFacts]:
+def _local_facts(caller: Caller, group: Group, notes: list[Note]) -> list[ExtractedFacts]:
     found = caller.memory.extractor.extract_many(notes)
     view = caller.view_of([group])
     vocabulary = vocabulary_for(caller.database, view, chain.from_iterable(found))

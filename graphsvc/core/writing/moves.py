@@ -17,8 +17,8 @@ from graphsvc.model.ends import (
 from graphsvc.model.names import term_key
 from graphsvc.model.times import EARLIEST, OPEN, Instant
 from graphsvc.model.versions import is_fact_chain
-from graphsvc.store import spans
-from graphsvc.store.spans import AffectedFact, Move
+from graphsvc.store.writing import spans
+from graphsvc.store.writing.spans import AffectedFact, Move
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from graphsvc.model.entities import Entity, Keys, meant_key
 from graphsvc.model.names import name_key
 from graphsvc.store.groups import GroupTransaction
 from graphsvc.store.namesakes import keyed_entities
-from graphsvc.store.new_items import EpisodeFacts
+from graphsvc.store.writing.new_items import EpisodeFacts
 
 _LISTED = 5
 

@@ -16,9 +16,9 @@ from graphsvc.model.names import name_key, term_key
 from graphsvc.model.order import order, turn
 from graphsvc.model.times import Instant, format_time, from_microseconds, to_microseconds
 from graphsvc.model.versions import FactVersion, Place, Version, fact_chain, is_fact_chain, root_chain
-from graphsvc.store import versions as stored
 from graphsvc.store.database import Reader
 from graphsvc.store.jobs import last_extracted_version
+from graphsvc.store.writing import versions as stored
 
 KEEPS_ITS_PLACE = (
     "An edit cannot change what an episode ends: to do that, retract this source and any that supersede it, "

@@ -10,11 +10,11 @@ from graphsvc.core.writing.namesakes import Namesakes
 from graphsvc.model.ends import NO_END, episode_ends
 from graphsvc.model.times import EARLIEST, OPEN, Instant
 from graphsvc.model.versions import FactVersion, Version
-from graphsvc.store import versions as stored
-from graphsvc.store.episodes import episodes_with_facts
 from graphsvc.store.groups import GroupTransaction
-from graphsvc.store.new_items import EpisodeFacts, NewEpisode
-from graphsvc.store.spans import AffectedFact
+from graphsvc.store.reading.episodes import episodes_with_facts
+from graphsvc.store.writing import versions as stored
+from graphsvc.store.writing.new_items import EpisodeFacts, NewEpisode
+from graphsvc.store.writing.spans import AffectedFact
 
 
 class Plan:

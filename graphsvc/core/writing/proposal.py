@@ -20,8 +20,8 @@ from graphsvc.model.names import digest, repositories, term_key, text_key
 from graphsvc.model.times import Instant, from_microseconds
 from graphsvc.model.versions import Line, Place, Version, new_id
 from graphsvc.store.groups import GroupTransaction
-from graphsvc.store.new_items import NewEpisode, NewFact
-from graphsvc.store.versions import versions_by_id
+from graphsvc.store.writing.new_items import NewEpisode, NewFact
+from graphsvc.store.writing.versions import versions_by_id
 
 _EDITED = "Its source was imported again with this line changed."
 

@@ -10,7 +10,7 @@ from graphsvc.core.writing.placement import writers_of
 from graphsvc.core.writing.plan import Plan
 from graphsvc.core.writing.submission import attestation
 from graphsvc.model.versions import Version
-from graphsvc.store.withdrawal import erase_episodes
+from graphsvc.store.writing.withdrawal import erase_episodes
 
 
 def retract(edit: Edit, versions: Sequence[Version], signal: HumanSignal | None) -> None:

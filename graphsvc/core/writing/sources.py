@@ -12,7 +12,7 @@ from graphsvc.model.names import digest
 from graphsvc.model.times import EARLIEST, to_microseconds
 from graphsvc.model.versions import Version, root_chain
 from graphsvc.store.database import Reader
-from graphsvc.store.versions import twins, versions_in_sources
+from graphsvc.store.writing.versions import twins, versions_in_sources
 
 
 class Identity(NamedTuple):

@@ -16,7 +16,7 @@ from graphsvc.features.audit.passes import passing_over
 from graphsvc.features.audit.themes import MOST_LINKS, find_themes
 from graphsvc.features.imports import import_lines
 from graphsvc.model import limits
-from graphsvc.store.edges import visible_facts
+from graphsvc.store.reading.edges import visible_facts
 
 _TITLE_ENTITIES = 3
 

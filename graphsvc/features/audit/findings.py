@@ -26,8 +26,8 @@ from graphsvc.features.audit.checks.twins import Twins
 from graphsvc.model.reviews import StoredReview
 from graphsvc.model.versions import new_id
 from graphsvc.store import reviews as stored
-from graphsvc.store.edges import edges_around, visible_facts
-from graphsvc.store.versions import versions_by_id
+from graphsvc.store.reading.edges import edges_around, visible_facts
+from graphsvc.store.writing.versions import versions_by_id
 
 # These outlast the review's proposal, and so must repeat nothing from an episode.
 _REASONS: dict[FindingKind, str] = {

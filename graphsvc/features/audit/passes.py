@@ -11,8 +11,8 @@ from graphsvc.contract.audit import Progress
 from graphsvc.core.caller import Caller
 from graphsvc.core.turns import Turns
 from graphsvc.features.audit.edge_file import EdgeFile
-from graphsvc.store.edges import all_edges
 from graphsvc.store.groups import group_counts
+from graphsvc.store.reading.edges import all_edges
 
 OnProgress = Callable[[Progress], object]
 _Item = TypeVar("_Item")

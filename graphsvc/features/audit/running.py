@@ -20,7 +20,7 @@ from graphsvc.features.audit.verdicts import add_verdicts
 from graphsvc.model.edges import Edge
 from graphsvc.model.reviews import StoredReview
 from graphsvc.model.times import to_microseconds
-from graphsvc.store.edges import episode_dates, visible_facts
+from graphsvc.store.reading.edges import episode_dates, visible_facts
 from graphsvc.store.reviews import dismissed_fingerprints, pending_findings
 
 

@@ -29,9 +29,9 @@ from graphsvc.features.backup.backup_file import (
 from graphsvc.features.backup.exports import Export
 from graphsvc.model.times import OPEN, Instant, from_microseconds
 from graphsvc.model.versions import new_id
-from graphsvc.store import backups as stored
 from graphsvc.store.database import Row
 from graphsvc.store.trail import SERVICE
+from graphsvc.store.whole_groups import backups as stored
 
 _ATTEMPTS = 10
 

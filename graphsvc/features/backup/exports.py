@@ -15,8 +15,8 @@ from graphsvc.core.caller import Caller
 from graphsvc.core.snapshots import require_still_there, snapshot
 from graphsvc.model.reviews import Status, StoredReview
 from graphsvc.model.times import OPEN, Instant, end_time, from_microseconds, to_microseconds
-from graphsvc.store import snapshots as stored
 from graphsvc.store.reviews import list_reviews, review_order
+from graphsvc.store.whole_groups import snapshots as stored
 
 _REVIEWS_AT_ONCE = 50
 _CHUNK_BYTES = 256 * 1024

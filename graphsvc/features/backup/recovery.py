@@ -14,8 +14,8 @@ from graphsvc.core.caller import sign_in
 from graphsvc.core.service import Memory
 from graphsvc.features.backup.backup_file import BackupFile, OnProgress, verified_backup
 from graphsvc.features.backup.restore import restore_group
-from graphsvc.store import backups as stored
 from graphsvc.store.database import Row
+from graphsvc.store.whole_groups import backups as stored
 
 _RECORDS_AT_ONCE = 1_000
 

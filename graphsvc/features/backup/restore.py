@@ -24,11 +24,11 @@ from graphsvc.model.groups import PERSONAL, kind_of, personal_group_id
 from graphsvc.model.reviews import StoredReview
 from graphsvc.model.times import format_time, from_microseconds, to_microseconds
 from graphsvc.model.versions import new_id
-from graphsvc.store import offline_groups, restoring
 from graphsvc.store.groups import GroupTransaction, alias_is_taken
 from graphsvc.store.jobs import queue_jobs
 from graphsvc.store.reviews import save_reviews
 from graphsvc.store.trail import record_event
+from graphsvc.store.whole_groups import offline_groups, restoring
 
 _BATCH = 500
 # Each process's clock follows the record times that it sees, so one from the future would move them all.

@@ -16,10 +16,10 @@ from graphsvc.language.comparison import says_the_same
 from graphsvc.language.screening.corrections import rejects
 from graphsvc.language.screening.screening import Kept
 from graphsvc.model.names import digest, holds_in
-from graphsvc.store.episodes import episodes_with_facts
 from graphsvc.store.groups import GroupTransaction
+from graphsvc.store.reading.episodes import episodes_with_facts
 from graphsvc.store.reviews import reviews_by_fingerprint
-from graphsvc.store.versions import twins
+from graphsvc.store.writing.versions import twins
 
 _SAME_MATTER = 0.4
 

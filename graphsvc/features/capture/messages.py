@@ -38,8 +38,8 @@ from graphsvc.model.groups import PERSONAL
 from graphsvc.model.names import digest
 from graphsvc.model.reviews import StoredReview
 from graphsvc.model.times import from_microseconds, to_microseconds
-from graphsvc.store.capture import count_tagged
 from graphsvc.store.groups import GroupTransaction
+from graphsvc.store.writing.capture import count_tagged
 
 _MINUTE = 60_000_000
 _MESSAGES = prometheus_client.Counter(

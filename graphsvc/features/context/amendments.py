@@ -8,7 +8,7 @@ from graphsvc.features.context.items import passage_item
 from graphsvc.features.context.reminders import applies
 from graphsvc.language.passages import passages
 from graphsvc.language.terms import terms
-from graphsvc.store.amendments import read_amending
+from graphsvc.store.reading.amendments import read_amending
 
 
 def with_amendments(caller: Caller, view: View, query: ContextQuery, items: list[Item]) -> list[Item]:

@@ -10,8 +10,8 @@ from graphsvc.language.function_words import content_words
 from graphsvc.language.sentences import sentences
 from graphsvc.model.limits import LIST_ITEMS
 from graphsvc.model.times import from_microseconds
+from graphsvc.store.reading.search import Replaced, read_replaced
 from graphsvc.store.reviews import list_reviews
-from graphsvc.store.search import Replaced, read_replaced
 
 _LINE = 200
 

@@ -7,7 +7,7 @@ from graphsvc.access.views import View
 from graphsvc.model.limits import NAME_CHARACTERS
 from graphsvc.model.times import format_time
 from graphsvc.store.database import Reader
-from graphsvc.store.near_misses import stored_names
+from graphsvc.store.reading.near_misses import stored_names
 
 _MOST_TEXTS = 10
 

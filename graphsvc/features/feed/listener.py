@@ -20,9 +20,9 @@ from graphsvc.core.service import Memory
 from graphsvc.features.feed.pulse import Pulse, take_pulse
 from graphsvc.model.groups import kind_of
 from graphsvc.model.times import EARLIEST, Instant, from_microseconds, to_microseconds
-from graphsvc.store import recorded
 from graphsvc.store.commits import open_writes
 from graphsvc.store.keys import LONGEST_LEAD
+from graphsvc.store.reading import recorded
 
 _RECORD_TIMES_AT_ONCE = 50
 

@@ -14,8 +14,8 @@ from graphsvc.core.groups import existing_or_new, save_resource
 from graphsvc.core.paging import part_of
 from graphsvc.core.writing.edit import editing
 from graphsvc.model.times import from_microseconds
-from graphsvc.store import offline_groups
 from graphsvc.store.trail import SERVICE, record_event
+from graphsvc.store.whole_groups import offline_groups
 
 
 def list_groups(caller: Caller, query: OptionalPaging) -> GroupList:

@@ -31,8 +31,8 @@ from graphsvc.model.reviews import StoredReview
 from graphsvc.model.times import OPEN, from_microseconds
 from graphsvc.model.versions import Version
 from graphsvc.store.database import Reader
-from graphsvc.store.episodes import episodes_with_facts
-from graphsvc.store.versions import versions_by_id
+from graphsvc.store.reading.episodes import episodes_with_facts
+from graphsvc.store.writing.versions import versions_by_id
 
 SUBJECT = "knowledge"
 

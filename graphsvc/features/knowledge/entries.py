@@ -34,9 +34,9 @@ from graphsvc.features.knowledge.sightings import TYPE, Sightings, open_entries,
 from graphsvc.model.groups import PERSONAL
 from graphsvc.model.reviews import StoredReview
 from graphsvc.model.versions import new_id
-from graphsvc.store.knowledge import ids_of_type
+from graphsvc.store.reading.knowledge import ids_of_type
 from graphsvc.store.reviews import evidence_beside, find_review, reviews_by_fingerprint
-from graphsvc.store.versions import versions_by_id, versions_in_chain
+from graphsvc.store.writing.versions import versions_by_id, versions_in_chain
 
 
 def learn(caller: Caller, lesson: Lesson) -> Learned:

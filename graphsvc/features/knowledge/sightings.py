@@ -23,7 +23,7 @@ from graphsvc.core.writing.submission import submit
 from graphsvc.features.knowledge.confidence import Sighting, SightingRecord
 from graphsvc.model import limits
 from graphsvc.store.database import Reader
-from graphsvc.store.knowledge import standing_episodes
+from graphsvc.store.reading.knowledge import standing_episodes
 
 TYPE = "knowledge"
 _EVIDENCE = "captured_from"

@@ -18,10 +18,11 @@ from graphsvc.model import invariants, limits
 from graphsvc.model.ends import Span, episode_ends, fact_ends
 from graphsvc.model.invariants import Breach, Record
 from graphsvc.model.times import EARLIEST
-from graphsvc.store import checking, offline_groups, spans
-from graphsvc.store.checking import Family
 from graphsvc.store.groups import GroupTransaction
-from graphsvc.store.snapshots import last_record_time
+from graphsvc.store.whole_groups import checking, offline_groups
+from graphsvc.store.whole_groups.checking import Family
+from graphsvc.store.whole_groups.snapshots import last_record_time
+from graphsvc.store.writing import spans
 
 _PAGE = 200
 _SPANS_AT_ONCE = 1_000

@@ -34,9 +34,9 @@ from graphsvc.language.passages import Passage, passages
 from graphsvc.model.names import digest
 from graphsvc.model.reviews import StoredReview
 from graphsvc.model.versions import Line, Place, Vector, fact_chain, id_for_copy, new_id
-from graphsvc.store import versions as stored
-from graphsvc.store.new_items import NewEpisode, NewFact
 from graphsvc.store.passages import Passages, passage_id, to_embed
+from graphsvc.store.writing import versions as stored
+from graphsvc.store.writing.new_items import NewEpisode, NewFact
 
 _CHANGED = "Its source was promoted again with this episode changed."
 _WRITTEN = ("content", "name", "type", "facet", "source_id", "source", "source_description", "valid_at")

@@ -13,9 +13,9 @@ from graphsvc.features.promotion.copies import OriginEpisode, Shipment
 from graphsvc.model import limits
 from graphsvc.model.names import term_key
 from graphsvc.model.times import to_microseconds
-from graphsvc.store.episodes import episodes_with_facts
-from graphsvc.store.snapshots import episode_records
-from graphsvc.store.versions import versions_by_id, versions_in_chains, versions_in_sources
+from graphsvc.store.reading.episodes import episodes_with_facts
+from graphsvc.store.whole_groups.snapshots import episode_records
+from graphsvc.store.writing.versions import versions_by_id, versions_in_chains, versions_in_sources
 
 
 def read_origin(caller: Caller, origin: View, source_ids: list[str]) -> dict[str, list[OriginEpisode]]:

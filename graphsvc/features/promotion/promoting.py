@@ -16,7 +16,7 @@ from graphsvc.features.audit import audit_group
 from graphsvc.features.promotion.copies import CopiesOffer, OriginEpisode, Shipment, file_shipment
 from graphsvc.features.promotion.origin import read_origin, revivals
 from graphsvc.model.versions import Vector
-from graphsvc.store.snapshots import stored_embeddings
+from graphsvc.store.whole_groups.snapshots import stored_embeddings
 
 
 def promote(caller: Caller, group_name: str, promotion: Promotion, *, dry_run: bool = False) -> Promoted:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from graphsvc.contract.episodes import Fact
 from graphsvc.core.caller import Caller
-from graphsvc.store.versions import versions_by_id
+from graphsvc.store.writing.versions import versions_by_id
 
 
 def authors_of(caller: Caller, facts: Sequence[Fact]) -> dict[str, str]:

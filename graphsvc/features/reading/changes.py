@@ -9,7 +9,7 @@ from graphsvc.core.paging import Cursor, page_of
 from graphsvc.features.reading.misses import empty_period
 from graphsvc.model.ends import WHY
 from graphsvc.model.times import EARLIEST, from_microseconds, to_microseconds
-from graphsvc.store.changes import Event, count_events, events
+from graphsvc.store.reading.changes import Event, count_events, events
 
 
 @in_one_state

@@ -11,7 +11,7 @@ from graphsvc.features.reading.misses import missed_facts
 from graphsvc.model.entities import Entity
 from graphsvc.model.groups import public_group_id
 from graphsvc.store.database import Row
-from graphsvc.store.entities import facts_around, find_entities, shortest_paths
+from graphsvc.store.reading.entities import facts_around, find_entities, shortest_paths
 
 
 @in_one_state

@@ -10,8 +10,8 @@ from graphsvc.core.one_state import in_one_state
 from graphsvc.core.paging import Cursor, page_of
 from graphsvc.features.reading.labelled import count_episodes, find_episodes
 from graphsvc.features.reading.misses import missed_episodes, missed_facts
-from graphsvc.store import listing
-from graphsvc.store.episodes import chain_history, episodes_with_facts
+from graphsvc.store.reading import listing
+from graphsvc.store.reading.episodes import chain_history, episodes_with_facts
 
 
 @in_one_state

@@ -14,7 +14,7 @@ from graphsvc.index.items import WITHDRAWN
 from graphsvc.index.selection import Scope
 from graphsvc.index.vectors import Rows
 from graphsvc.model.times import OPEN, to_microseconds
-from graphsvc.store.listing import list_episodes, read_listed, select_episodes
+from graphsvc.store.reading.listing import list_episodes, read_listed, select_episodes
 
 
 def find_episodes(

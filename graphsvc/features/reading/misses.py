@@ -9,7 +9,7 @@ from graphsvc.core.caller import Caller
 from graphsvc.features.reading.labelled import find_episodes
 from graphsvc.features.reading.timeline import EVER
 from graphsvc.model.times import format_time
-from graphsvc.store.listing import list_facts
+from graphsvc.store.reading.listing import list_facts
 
 _AT_ANY_DATE = {"since": EVER, "as_of": None, "limit": 20}
 

@@ -6,7 +6,7 @@ from graphsvc.core.caller import Caller, echo
 from graphsvc.core.one_state import in_one_state
 from graphsvc.core.paging import Cursor, page_of
 from graphsvc.features.reading.labelled import one_tagged_of_each_source
-from graphsvc.store import source_listing as stored
+from graphsvc.store.reading import source_listing as stored
 
 
 @in_one_state

@@ -13,7 +13,7 @@ from graphsvc.model.ends import WHY
 from graphsvc.model.names import name_key
 from graphsvc.model.order import instant_of, sortable
 from graphsvc.model.times import OPEN, from_microseconds, to_microseconds
-from graphsvc.store import listing, timeline
+from graphsvc.store.reading import listing, timeline
 
 EVER = datetime.min.replace(tzinfo=UTC)
 

@@ -17,7 +17,7 @@ from graphsvc.features.search.ranking import Ranking
 from graphsvc.features.search.relevance import Judge, relevance
 from graphsvc.language.sentences import sentences
 from graphsvc.model.times import from_microseconds
-from graphsvc.store.search import read_begun_facts, read_ended
+from graphsvc.store.reading.search import read_begun_facts, read_ended
 
 # Seconds to wait for a reranker that is being fetched.
 _PATIENCE = 30

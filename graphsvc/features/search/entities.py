@@ -11,8 +11,8 @@ from graphsvc.features.search.names import Names
 from graphsvc.features.search.spellings import resolve
 from graphsvc.model.entities import Entity
 from graphsvc.model.groups import public_group_id
-from graphsvc.store.entities import entity_by_id, find_entities, summarise_entities
 from graphsvc.store.namesakes import indexed_keys
+from graphsvc.store.reading.entities import entity_by_id, find_entities, summarise_entities
 
 _NAMES_TRIED = 100
 _SUGGESTED = 3

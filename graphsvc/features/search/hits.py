@@ -18,7 +18,7 @@ from graphsvc.features.search.ranking import Ranking
 from graphsvc.index.vectors import Rows
 from graphsvc.language.passages import passages_at, title_above
 from graphsvc.model.names import name_key
-from graphsvc.store.search import read_standing_episodes
+from graphsvc.store.reading.search import read_standing_episodes
 
 # What one of the judge's logits is worth, in the unit of a plain search.
 _FIT, _FIT_TO_ANSWER = 0.06, 0.15

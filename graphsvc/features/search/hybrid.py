@@ -20,7 +20,7 @@ from graphsvc.index.corpus import NO_ROWS, Corpus
 from graphsvc.index.vectors import Rows
 from graphsvc.language.passages import title_above
 from graphsvc.store.database import Row
-from graphsvc.store.search import Chosen, read_chosen
+from graphsvc.store.reading.search import Chosen, read_chosen
 from graphsvc.store.shapes import episode_fields, fact_fields
 
 

@@ -13,7 +13,7 @@ from graphsvc.index.postings import hashes
 from graphsvc.index.vectors import Rows
 from graphsvc.language.mentions import bare_title, mentions, merely_opens
 from graphsvc.language.terms import terms
-from graphsvc.store.search import read_names
+from graphsvc.store.reading.search import read_names
 
 # A longer note is about many things, so only its passage leads anywhere.
 _SHORT_NOTE = 1_500

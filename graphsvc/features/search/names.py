@@ -13,7 +13,7 @@ from graphsvc.index.corpus import Corpus
 from graphsvc.index.vectors import Rows
 from graphsvc.index.words import WordScores
 from graphsvc.language.terms import terms
-from graphsvc.store.search import read_names
+from graphsvc.store.reading.search import read_names
 
 _SIDES = ("subject", "object")
 _OFFERED = 100

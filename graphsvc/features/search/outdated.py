@@ -6,7 +6,7 @@ from graphsvc.access.views import View
 from graphsvc.contract.search import FoundEpisode
 from graphsvc.model.names import name_key
 from graphsvc.store.database import Reader
-from graphsvc.store.search import EndedFact, read_ended
+from graphsvc.store.reading.search import EndedFact, read_ended
 
 # What is brought in may be outdated in turn. Each round costs up to two queries.
 _ROUNDS = 8

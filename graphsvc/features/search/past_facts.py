@@ -11,7 +11,7 @@ from graphsvc.features.search.cues import Cues, required_by
 from graphsvc.features.search.ranking import Ranking
 from graphsvc.index.corpus import NO_ROWS
 from graphsvc.index.items import WITHDRAWN
-from graphsvc.store.search import read_begun_facts
+from graphsvc.store.reading.search import read_begun_facts
 
 
 @in_one_state

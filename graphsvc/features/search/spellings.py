@@ -19,7 +19,7 @@ from graphsvc.features.search.names import Names
 from graphsvc.model.groups import public_group_id
 from graphsvc.model.names import name_key, term
 from graphsvc.model.times import to_microseconds
-from graphsvc.store.vocabulary import existing_names, visible_entities
+from graphsvc.store.reading.vocabulary import existing_names, visible_entities
 
 _NEAR = 0.5
 _EMBEDDED_PREDICATES = 100

@@ -12,9 +12,9 @@ from graphsvc.core.writing.retraction import erase
 from graphsvc.model.groups import personal_group_id
 from graphsvc.model.times import from_microseconds
 from graphsvc.store import end_users as stored
-from graphsvc.store.offline_groups import take_offline
 from graphsvc.store.trail import SERVICE, record_event
-from graphsvc.store.versions import versions_by_id
+from graphsvc.store.whole_groups.offline_groups import take_offline
+from graphsvc.store.writing.versions import versions_by_id
 
 _EPISODES_AT_ONCE = 200
 

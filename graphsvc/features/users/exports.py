@@ -14,7 +14,7 @@ from graphsvc.core.caller import Caller
 from graphsvc.core.reviews.drafts import present
 from graphsvc.features.backup import export_chunks
 from graphsvc.store import end_users as stored
-from graphsvc.store.episodes import episodes_with_facts
+from graphsvc.store.reading.episodes import episodes_with_facts
 from graphsvc.store.reviews import find_review
 
 _EPISODES_AT_ONCE = 200

@@ -15,10 +15,10 @@ from graphsvc.core.writing.plan import Plan
 from graphsvc.core.writing.remembering import AnsweredOffer, answered, outdate_answered_conflicts
 from graphsvc.core.writing.submission import submit, window_size
 from graphsvc.model.names import digest
-from graphsvc.store.episodes import episodes_with_facts
-from graphsvc.store.idempotency import Receipt, find_receipt, save_receipt
 from graphsvc.store.jobs import has_pending_job
+from graphsvc.store.reading.episodes import episodes_with_facts
 from graphsvc.store.reviews import find_review
+from graphsvc.store.writing.idempotency import Receipt, find_receipt, save_receipt
 
 
 def write_episode(

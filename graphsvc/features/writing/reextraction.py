@@ -17,10 +17,10 @@ from graphsvc.core.writing.plan import Plan
 from graphsvc.model.times import format_time
 from graphsvc.model.versions import FactVersion, Vector
 from graphsvc.store.groups import group_counts
-from graphsvc.store.listing import list_episodes
-from graphsvc.store.new_items import EpisodeFacts, NewFact
-from graphsvc.store.snapshots import episode_records
-from graphsvc.store.versions import facts_changed_alone, versions_by_id
+from graphsvc.store.reading.listing import list_episodes
+from graphsvc.store.whole_groups.snapshots import episode_records
+from graphsvc.store.writing.new_items import EpisodeFacts, NewFact
+from graphsvc.store.writing.versions import facts_changed_alone, versions_by_id
 
 
 def reextract(caller: Caller, group_name: str, request: Reextraction) -> Reextracted:

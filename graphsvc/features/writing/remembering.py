@@ -5,7 +5,7 @@ from graphsvc.contract.writes import Write
 from graphsvc.contract.writing import Note, Remembered
 from graphsvc.core.caller import Caller
 from graphsvc.features.writing.episodes import write_episode
-from graphsvc.store.episodes import ended_by, episodes_with_facts
+from graphsvc.store.reading.episodes import ended_by, episodes_with_facts
 
 
 def remember(caller: Caller, group_name: str, note: Note, idempotency_key: str | None = None) -> Remembered:

@@ -11,7 +11,7 @@ from graphsvc.core.writing.retraction import erase, retract
 from graphsvc.model.groups import Permission
 from graphsvc.model.times import from_microseconds
 from graphsvc.model.versions import Version
-from graphsvc.store.versions import (
+from graphsvc.store.writing.versions import (
     fact_version,
     group_of_item,
     versions_by_id,

@@ -6,8 +6,8 @@ from graphsvc.contract.writes import Action, Write
 from graphsvc.contract.writing import Written
 from graphsvc.core.caller import Caller, unknown_episode
 from graphsvc.features.writing.episodes import write_episode
-from graphsvc.store.episodes import episodes_with_facts
-from graphsvc.store.versions import versions_by_id
+from graphsvc.store.reading.episodes import episodes_with_facts
+from graphsvc.store.writing.versions import versions_by_id
 
 Revision = Literal["change", "correction"]
 ACTIONS: dict[Revision, Action] = {"change": "supersede", "correction": "update"}

@@ -11,7 +11,7 @@ from graphsvc.core.service import Clock
 from graphsvc.core.writing.edit import editing
 from graphsvc.core.writing.retraction import retract
 from graphsvc.features.feed import Listener
-from graphsvc.store.versions import versions_by_id
+from graphsvc.store.writing.versions import versions_by_id
 from tests.harness import ADMIN_KEY, NO_SIMILARITY, User, expect, fact, serving, unique
 
 
@@ -70,7 +70,7 @@ def test_it_tells_what_became_of_each_episode_and_resumes_from_any_event(admin, 
 
 def test_a_replay_is_whole_across_its_pages(admin, group, monkeypatch):
     monkeypatch.setattr("graphsvc.features.feed.listener._RECORD_TIMES_AT_ONCE", 2)
-    monkeypatch.setattr("graphsvc.store.recorded.LIST_ITEMS", 2)
+    monkeypatch.setattr("graphsvc.store.reading.recorded.LIST_ITEMS", 2)
     ids = [group.store(f"Note {n}.", facts=[])["id"] for n in range(4)]
     group.load([{"content": f"Line {n}.", "source_id": "file", "facts": []} for n in range(3)])
     *notes, imported = replay(admin, group)

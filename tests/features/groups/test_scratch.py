@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from graphsvc.contract.errors import Interrupted, Unavailable
-from graphsvc.store import offline_groups
+from graphsvc.store.whole_groups import offline_groups
 from tests.harness import Group, contents, expect, fact, unique
 
 

@@ -11,8 +11,8 @@ from graphsvc.store import index_keys as keys
 from graphsvc.store.database import Reader, Row
 from graphsvc.store.groups import GroupTransaction
 from graphsvc.store.namesakes import bearers_keys
-from graphsvc.store.spans import end_of, first_change_of
 from graphsvc.store.visibility import scope
+from graphsvc.store.writing.spans import end_of, first_change_of
 
 _VERSION = f"""e {{.uuid, .chain, .original_id, .turn, .change_of, .line_digests, .line_name, .imported,
     .from_us, .order, .known_from, .known_to, .corrected_by, .old_id, .author, .attested_by, .name, .type,

@@ -10,8 +10,8 @@ from graphsvc.store import index_keys as keys
 from graphsvc.store.database import Row
 from graphsvc.store.groups import GroupTransaction
 from graphsvc.store.namesakes import keyed_entities
-from graphsvc.store.recording import MERGE_ENTITIES, end_keys, entity_rows, slot_keys
-from graphsvc.store.spans import AffectedFact, as_affected
+from graphsvc.store.writing.recording import MERGE_ENTITIES, end_keys, entity_rows, slot_keys
+from graphsvc.store.writing.spans import AffectedFact, as_affected
 
 
 def _closed(item: str) -> str:

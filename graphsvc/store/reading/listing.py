@@ -11,7 +11,7 @@ from graphsvc.model.order import sortable
 from graphsvc.model.times import EARLIEST, OPEN, to_microseconds
 from graphsvc.store import index_keys as keys
 from graphsvc.store.database import Reader, Row
-from graphsvc.store.entities import entities_meant
+from graphsvc.store.reading.entities import entities_meant
 from graphsvc.store.shapes import episode_shape, fact_shape, to_episode, to_fact
 from graphsvc.store.visibility import asserted, scope, standing, visible
 

@@ -16,7 +16,7 @@ from graphsvc.store import index_keys as keys
 from graphsvc.store.database import Row
 from graphsvc.store.groups import GroupTransaction
 from graphsvc.store.namesakes import note_keys
-from graphsvc.store.new_items import EpisodeFacts, NewEpisode
+from graphsvc.store.writing.new_items import EpisodeFacts, NewEpisode
 
 _SET_LABEL = " ".join(
     f"FOREACH (_ IN CASE WHEN n.known_from = $at AND n.type = '{label.lower()}' THEN [1] END | SET n:{label})"

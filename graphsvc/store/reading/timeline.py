@@ -8,7 +8,7 @@ from graphsvc.contract.reading import RecordTime
 from graphsvc.model.ends import Rule
 from graphsvc.model.times import Instant, from_microseconds
 from graphsvc.store.database import Reader, Row
-from graphsvc.store.listing import Selection
+from graphsvc.store.reading.listing import Selection
 from graphsvc.store.shapes import episode_shape, fact_shape, to_episode, to_fact
 from graphsvc.store.visibility import believed, recorded, scope
 

@@ -13,12 +13,12 @@ from graphsvc.language.passages import Passage, passages
 from graphsvc.model.entities import Entity
 from graphsvc.model.times import OPEN, Instant, end_time, from_microseconds, to_microseconds
 from graphsvc.model.versions import Line, Place, Vector, new_id
-from graphsvc.store import recording
 from graphsvc.store.database import Reader, Row
 from graphsvc.store.groups import GroupTransaction, record_commit, save_group
-from graphsvc.store.new_items import EpisodeFacts, NewEpisode, NewFact
-from graphsvc.store.offline_groups import BRING_ONLINE
 from graphsvc.store.passages import Passages, to_embed
+from graphsvc.store.whole_groups.offline_groups import BRING_ONLINE
+from graphsvc.store.writing import recording
+from graphsvc.store.writing.new_items import EpisodeFacts, NewEpisode, NewFact
 
 
 @dataclass(frozen=True)

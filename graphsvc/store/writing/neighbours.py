@@ -9,8 +9,8 @@ from graphsvc.model.entities import Entity
 from graphsvc.model.times import OPEN
 from graphsvc.model.versions import Vector
 from graphsvc.store import index_keys as keys
-from graphsvc.store.episodes import facts_of
 from graphsvc.store.groups import GroupTransaction
+from graphsvc.store.reading.episodes import facts_of
 from graphsvc.store.shapes import to_fact
 from graphsvc.store.visibility import scope
 

@@ -10,8 +10,8 @@ from graphsvc.model.order import instant_of, sortable
 from graphsvc.model.times import Instant
 from graphsvc.store.database import Reader, Row
 from graphsvc.store.shapes import episode_shape, fact_shape, to_episode, to_fact
-from graphsvc.store.spans import first_reason
 from graphsvc.store.visibility import believed, end, scope, standing
+from graphsvc.store.writing.spans import first_reason
 
 
 class Event(NamedTuple):

@@ -1,0 +1,1 @@
+"""What a write looks up and records under its group's lock."""
