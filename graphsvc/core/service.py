@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from threading import Event
 
+from threadpoolctl import threadpool_limits
+
 from graphsvc.access.tokens import IdentityProvider
 from graphsvc.contract.settings import Settings
 from graphsvc.core.directory import Directory
@@ -62,6 +64,8 @@ def _identity_provider(settings: Settings) -> IdentityProvider | None:
 
 def load_memory(settings: Settings, database: Database, admin_key: str) -> Memory:
     """Loads the models, which needs no database yet."""
+    # After each small product of matrices, NumPy's other threads would spin on the cores that Neo4j needs.
+    threadpool_limits(1, "blas")
     extractor = LocalExtractor(load_parser(settings.parser_model, settings.cache_dir))
     embedder = Embedder(settings.embedding_model, settings.cache_dir)
     return Memory(settings, database, embedder, extractor, admin_key)
