@@ -29,6 +29,8 @@ logger = logging.getLogger(__name__)
 LONGEST_PAUSE_SECONDS = 30
 _DISK_POLL_SECONDS = 0.25
 _HEALTH_POLL_SECONDS = 3
+# By then the server has loaded the classes that a start and a search need.
+_ARCHIVE_AFTER_SECONDS = 120
 
 
 class EmbeddedNeo4j:
@@ -76,6 +78,8 @@ class EmbeddedNeo4j:
             self._supervisor.start()
             for watch in (self._watch_disk, self._watch_health):
                 threading.Thread(target=watch, name="neo4j-watch", daemon=True).start()
+            self._archiver = threading.Thread(target=self._archive_classes, name="neo4j-archive", daemon=True)
+            self._archiver.start()
             self._unlock = cleanup.pop_all()
         return self
 
@@ -87,6 +91,7 @@ class EmbeddedNeo4j:
                 with suppress(psutil.NoSuchProcess):
                     stop(psutil.Process(self.pid))
             self._supervisor.join()
+            self._archiver.join()
 
     def wait_until_ready(self) -> None:
         """There is no time limit, because recovery after a crash can take minutes."""
@@ -124,6 +129,11 @@ class EmbeddedNeo4j:
         if state.failure:
             raise StartupError(f"Neo4j cannot open its database: {state.failure} (see {self._home.log})")
         return state.is_online
+
+    def _archive_classes(self) -> None:
+        started = self._process
+        if not self._stopping.wait(_ARCHIVE_AFTER_SECONDS) and self._was_ready and self._process is started:
+            self._java.make_archive(self._stopping)
 
     def _watch_disk(self) -> None:
         while not self._stopping.wait(_DISK_POLL_SECONDS):
