@@ -17,7 +17,6 @@ from graphsvc.access.principals import new_key
 from graphsvc.client.owner_key import announced, owner_key
 from graphsvc.contract.errors import StartupError, Unavailable
 from graphsvc.contract.settings import Settings
-from graphsvc.core.opening import open_database
 from graphsvc.runtime.embedded import Connection, EmbeddedNeo4j, reached_neo4j
 from graphsvc.runtime.logs import json_logs
 from graphsvc.runtime.processes import further_workers, shared_metrics
@@ -67,7 +66,7 @@ def serve(
         server = _Server(memory)
         if embedded:
             embedded.wait_until_ready()
-        open_database(memory)
+        _open(memory)
         if demo:
             _load_demo(memory)
         work = partial(_work, reaching, admin_key, disk, listener)
@@ -139,7 +138,7 @@ def opened_memory(settings: Settings, *, restoring: bool) -> Iterator["Memory"]:
         # This process signs nobody in, so it needs no lasting key.
         memory = load_memory(settings, database, new_key())
         if restoring:
-            open_database(memory, restoring=True)
+            _open(memory, restoring=True)
         else:
             database.connect()
             require_own_schema(database)
@@ -172,6 +171,12 @@ def _lasting_objects() -> Iterator[None]:
         gc.freeze()
     finally:
         gc.enable()
+
+
+def _open(memory: "Memory", *, restoring: bool = False) -> None:
+    from graphsvc.core.opening import open_database
+
+    open_database(memory, restoring=restoring)
 
 
 def _rehearse(memory: "Memory") -> None:
