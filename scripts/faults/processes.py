@@ -1,8 +1,8 @@
 """Two API processes on one Neo4j, and the requests that are sent to them."""
 
+import multiprocessing
 import os
 import secrets
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -13,11 +13,25 @@ from typing import Any
 import httpx
 import psutil
 
+from graphsvc.__main__ import main
 from graphsvc.runtime.embedded import EmbeddedNeo4j
 from scripts.faults.outcome import Outcome
 
 # Far longer than anything should take, so that a hang is reported and a busy machine is not.
 PATIENCE_SECONDS = 300
+
+# Each is forked from a process that has the libraries imported, which is most of a start.
+_PROCESSES = multiprocessing.get_context("forkserver")
+_PROCESSES.set_forkserver_preload(
+    [
+        __name__,
+        "graphsvc.cli.main",
+        "graphsvc.runtime.server",
+        "graphsvc.doors.http.app",
+        "graphsvc.doors.http.routes.mcp",
+        "graphsvc.language.extraction.graphiti",
+    ]
+)
 
 
 def wait_for(condition: Callable[[], object], what: str) -> None:
@@ -26,6 +40,17 @@ def wait_for(condition: Callable[[], object], what: str) -> None:
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {PATIENCE_SECONDS} s for {what}.")
         time.sleep(0.1)
+
+
+def _serve(folder: Path, log: Path, environment: dict[str, str]) -> None:
+    with log.open("ab") as file:
+        for stream in (1, 2):
+            os.dup2(file.fileno(), stream)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv = ["graphsvc", "serve", "--port", "0"]
+    main()
 
 
 class Api:
@@ -42,19 +67,16 @@ class Api:
         self._url: str | None = None
 
     def start(self) -> None:
-        command = [sys.executable, "-m", "graphsvc", "serve", "--port", "0"]
-        with self.log.open("ab") as log:
-            self._process = subprocess.Popen(
-                command, cwd=self._folder, env=self._environment, stdout=log, stderr=log
-            )
+        self._process = _PROCESSES.Process(target=_serve, args=(self._folder, self.log, self._environment))
+        self._process.start()
 
     def kill(self) -> None:
         self._url = None
         self._process.kill()
-        self._process.wait()
+        self._process.join()
 
     def is_ready(self) -> bool:
-        if self._process.poll() is not None:
+        if not self._process.is_alive():
             raise RuntimeError(f"{self.name} stopped by itself:\n{self.log.read_text()[-2000:]}")
         if self._url is None:
             for connection in psutil.Process(self._process.pid).net_connections():

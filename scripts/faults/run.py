@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle
 from pathlib import Path
 
 from graphsvc.runtime.embedded import EmbeddedNeo4j
@@ -30,6 +30,7 @@ def run_faults(
     kills: int,
     seed: int,
     bulk_every: int = 4,
+    neo4j_every: int = 3,
     tell: Callable[[str], object] = print,
 ) -> Outcome:
     """Kills both API processes and Neo4j, in turn. `neo4j` must be empty."""
@@ -43,6 +44,7 @@ def run_faults(
         race(apis, outcome)
         fetch(apis[0], "PUT", PATH, json=RESOURCE)
         load, bulk = Load(apis, llm, outcome), Bulk(apis[0], database, outcome)
+        turns = cycle(apis)
 
         def kill(victim: Api | None) -> None:
             load.is_recovering = True
@@ -56,8 +58,9 @@ def run_faults(
             users = [pool.submit(Writer(load, number, seed).run) for number in range(_WRITERS)]
             users += [pool.submit(Reader(load, number, seed).run) for number in range(_READERS)]
             try:
-                for number, victim in enumerate(islice(cycle([*apis, None]), kills), start=1):
-                    _let_them_work(load, users, chance.randrange(20, 40))
+                for number in range(1, kills + 1):
+                    victim = next(turns) if number % neo4j_every else None
+                    _let_them_work(load, users, chance.randrange(8, 20))
                     tell(f"Kill {number} of {kills}: {victim.name if victim else 'Neo4j'}")
                     if number % bulk_every:
                         kill(victim)

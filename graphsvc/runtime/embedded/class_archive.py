@@ -43,7 +43,9 @@ class ClassArchive:
         except Timeout:
             pass
         except (OSError, subprocess.CalledProcessError) as error:
-            logger.warning("Java's class archive was not made, so starts are slower: %s", type(error).__name__)
+            logger.warning(
+                "Java's class archive was not made, so starts are slower: %s", type(error).__name__
+            )
 
     def _dump(self, start_java: Callable[..., subprocess.Popen[bytes]], stopping: Event) -> None:
         for outdated in self.file.parent.glob("*.jsa*"):
