@@ -10,7 +10,7 @@ from graphsvc.contract.queries import Answered, Question
 from graphsvc.contract.search import Hop
 
 CHARACTERS, MOST_CHARACTERS = 2_000, 100_000
-RELEVANCE, UNASKED_RELEVANCE = 0.2, 0.4
+RELEVANCE, UNASKED_RELEVANCE = 0.15, 0.4
 
 
 class ContextQuery(Question):
@@ -55,7 +55,7 @@ class Item(Reply):
     episode_id: str
     group_id: str
     title: str | None = None
-    section: str | None = Field(None, description="The headings above a passage.")
+    section: str | None = Field(None, description="The headings above a passage, but for its note's title.")
     source_id: str | None = None
     author: str | None = None
     attested: bool = Field(False, description="Whether a person asked for it or confirmed it.")

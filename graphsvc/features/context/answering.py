@@ -27,6 +27,7 @@ _PATIENCE, _UNASKED_PATIENCE = 30, 1.5
 _NEARLY = 4
 # The relevance at which a note is taken to tell of an event.
 _SURELY = 0.4
+_PLAINLY = 0.75
 _UNASKED_ITEMS = 5
 # Beside a good answer, what has less than this share of its relevance only takes up room.
 _SHARE, _UNASKED_SHARE = 0.3, 0.6
@@ -109,11 +110,21 @@ class _Answer:
     def _relevant(self, inquiry: Inquiry, effort: Effort) -> list[Hit]:
         hits = inquiry.passages(effort._replace(spare=_SPARE if self._query.working_in else 1))
         hits += inquiry.facts(_FACTS, beside=hits)
-        floor = self._query.min_relevance
-        if floor is None:
-            least, share = (UNASKED_RELEVANCE, _UNASKED_SHARE) if self._query.unasked else (RELEVANCE, _SHARE)
-            floor = max(least, share * max((hit.relevance for hit in hits), default=0))
-        return sorted((hit for hit in hits if hit.relevance >= floor), key=lambda hit: -hit.answering)
+        hits.sort(key=lambda hit: -hit.answering)
+        if self._query.min_relevance is not None:
+            return [hit for hit in hits if hit.relevance >= self._query.min_relevance]
+        if self._query.unasked:
+            return _above(hits, UNASKED_RELEVANCE, _UNASKED_SHARE)
+        relevant = _above(hits, RELEVANCE, _SHARE)
+        # The judge finds the right note more surely than the right passage of it, unless one is plainly it.
+        is_settled = any(hit.relevance >= _PLAINLY for hit in relevant)
+        notes = set() if is_settled else {hit.episode.id for hit in relevant}
+        return [hit for hit in hits if hit in relevant or hit.episode.id in notes]
+
+
+def _above(hits: list[Hit], least: float, share: float) -> list[Hit]:
+    floor = max(least, share * max((hit.relevance for hit in hits), default=0))
+    return [hit for hit in hits if hit.relevance >= floor]
 
 
 def _nearly_best(hits: list[Hit], margin: float = _NEARLY) -> list[Hit]:

@@ -3,6 +3,7 @@
 from graphsvc.contract.context import Item
 from graphsvc.contract.episodes import Episode
 from graphsvc.features.search import Hit
+from graphsvc.language.passages import title_above
 
 
 def passage_item(episode: Episode, start: int, end: int, relevance: float) -> Item:
@@ -31,4 +32,6 @@ def item_of(hit: Hit) -> Item:
         own = {"id": hit.fact.id, "valid_at": hit.fact.valid_at, "text": hit.text}
         return item.model_copy(update=own | {"kind": "fact", "start": None, "end": None})
     headings = hit.wording.removesuffix(hit.text).removeprefix(f"{hit.episode.name}: ")
+    if hit.episode.name and (title := title_above(hit.episode.content, hit.start)):
+        headings = headings.removeprefix(f"{title}: ")
     return item.model_copy(update={"section": headings.removesuffix(": ") or None})

@@ -20,9 +20,12 @@ _CLOSING = "</graphsvc-memories>"
 _TITLE, _SECTION = 80, 50
 _SHORTEST_CUT = 40
 
+_WORDING = regex.compile(r"[^\s|:`*_=#>-]")
 _UNSEEN = regex.compile(r"(?V1)[[\p{Cc}\p{Cf}\p{Cs}]--[\s\u200c\u200d]]")
 _MARKER = regex.compile(r"[<＜﹤](?=[\s\u200c\u200d]*+(?:[/／]|graphsvc))", regex.IGNORECASE)
-_CITATION = re.compile(r"\[(\d+)\](?= ?(?:un)?attested)", re.IGNORECASE)
+_CITATION = re.compile(r"\[(\d+)\](?= ?(?:(?:un)?attested|as in))", re.IGNORECASE)
+# Under the first row of a table, where it can take a hundred characters.
+_RULE = re.compile(r"(?<=[|: ])-{4,}(?=[: ]*\|)")
 
 
 def written(items: list[Item], budget: int, question: str) -> tuple[str, list[Item]]:
@@ -32,8 +35,9 @@ def written(items: list[Item], budget: int, question: str) -> tuple[str, list[It
     room = budget - len(f"{_OPENING}\n{_CLOSING}")
     for whole in items:
         for item in _ever_shorter(whole, question, is_first=not shown):
-            block = _block(len(shown) + 1, item)
-            if len(block) < room:
+            block = _block(item, shown)
+            # A table's rule, or a fence, says nothing.
+            if len(block) < room and _WORDING.search(item.text):
                 blocks.append(block)
                 shown.append(item)
                 room -= len(block) + 1
@@ -41,8 +45,8 @@ def written(items: list[Item], budget: int, question: str) -> tuple[str, list[It
     return "\n".join([_OPENING, *blocks, _CLOSING]) if shown else "", shown
 
 
-def _block(number: int, item: Item) -> str:
-    lines = [f"[{number}] {', '.join(_citation(item))}", f"> {_inert(item.text)}"]
+def _block(item: Item, before: list[Item]) -> str:
+    lines = [f"[{len(before) + 1}] {', '.join(_citation(item, before))}", f"> {_inert(item.text)}"]
     if item.former:
         lines.append(f"Formerly, until {_day(item.former.until)}: {_quoted(item.former.text)}")
     for newer in item.superseded_in_part:
@@ -53,7 +57,23 @@ def _block(number: int, item: Item) -> str:
     return "\n".join(lines)
 
 
-def _citation(item: Item) -> Iterator[str]:
+def _citation(item: Item, before: list[Item]) -> Iterator[str]:
+    """A note is cited in full once, which leaves room for more of its passages."""
+    origin = list(_origin(item))
+    earlier = (
+        number
+        for number, other in enumerate(before, start=1)
+        if other.episode_id == item.episode_id and list(_origin(other)) == origin
+    )
+    yield from [f"as in [{number}]"] if (number := next(earlier, None)) else origin
+    if item.section:
+        innermost = preview(item.section.rpartition(": ")[2], _SECTION)
+        yield f"under {_quoted(innermost)}"
+    if item.via:
+        yield f"via {_quoted(preview(item.via.through, _SECTION))}"
+
+
+def _origin(item: Item) -> Iterator[str]:
     """What the service vouches for comes before what the note's writer chose."""
     yield "attested" if item.attested else "unattested"
     yield _day(item.valid_at)
@@ -66,11 +86,6 @@ def _citation(item: Item) -> Iterator[str]:
     yield f"group {item.group_id}"  # An id has only letters, digits, - and _.
     if item.title:
         yield _quoted(preview(item.title, _TITLE))
-    if item.section:
-        innermost = preview(item.section.rpartition(": ")[2], _SECTION)
-        yield f"under {_quoted(innermost)}"
-    if item.via:
-        yield f"via {_quoted(preview(item.via.through, _SECTION))}"
 
 
 def _day(time: datetime) -> str:
@@ -78,7 +93,8 @@ def _day(time: datetime) -> str:
 
 
 def _inert(text: str) -> str:
-    return _CITATION.sub(r"(\1)", _MARKER.sub("‹", " ".join(_UNSEEN.sub(" ", text).split())))
+    line = " ".join(_RULE.sub("---", _UNSEEN.sub(" ", text)).split())
+    return _CITATION.sub(r"(\1)", _MARKER.sub("‹", line))
 
 
 def _quoted(text: str) -> str:

@@ -127,7 +127,7 @@ class Inquiry:
     def _first(self, effort: Effort) -> list[Hit]:
         field, corpus = self._field, self._field.passages
         rows, lifted, _ = field.ranking.lifted()
-        lifted += field.priors(rows)
+        lifted += field.priors(rows) + field.said_around(rows, self._judge.shares)
         leading = corpus.best(rows, lifted, effort.episodes * effort.spare)
         further = corpus.best(rows, field.ranking.scores(rows), effort.further * effort.spare, by="item")
         further = further[np.isin(corpus.column("key", further), corpus.column("key", leading))]

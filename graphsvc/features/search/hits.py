@@ -1,6 +1,6 @@
 """The passages that a deep search has read, and where it gets more."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -21,9 +21,10 @@ from graphsvc.model.names import name_key
 from graphsvc.store.reading.search import read_standing_episodes
 
 # What one of the judge's logits is worth, in the unit of a plain search.
-_FIT, _FIT_TO_ANSWER = 0.06, 0.15
-_LIFT_TO_ANSWER = 0.1
+_FIT, _FIT_TO_ANSWER = 0.06, 0.45
+_LIFT_TO_ANSWER = 0.3
 _SUBJECT, _FULLNESS, _FULL = 0.3, 0.1, 200
+_AROUND, _NEIGHBOURS = 0.55, 4
 # The index offers as many as for a plain search with this limit.
 _BREADTH = 30
 
@@ -101,6 +102,18 @@ class Field:
         fullness = np.log(self.passages.column("length", rows).clip(1, _FULL) / _FULL)
         priors: NDArray[np.float64] = _SUBJECT * self.ranking.opens_as_asked(rows) + _FULLNESS * fullness
         return priors
+
+    def said_around(self, rows: Rows, shares: Mapping[str, float]) -> NDArray[np.float64]:
+        """A question's words are often spread over a few notes in a row. Those that each passage lacks count."""
+        around = np.repeat(rows[:, None], _NEIGHBOURS, axis=1)
+        for own, neighbours in zip(around, self.ranking.neighbours(rows), strict=True):
+            own[: len(neighbours)] = list(neighbours)
+        said = np.zeros(len(rows))
+        for share, found in zip(shares.values(), self.passages.matches(list(shares)), strict=True):
+            has = np.zeros(self.passages.size, bool)
+            has[found.rows] = True
+            said += _AROUND * share * (has[around].any(axis=1) & ~has[rows])
+        return said
 
     def hits(self, rows: Rows) -> list[Hit]:
         if not len(rows):

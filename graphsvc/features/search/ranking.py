@@ -114,11 +114,15 @@ class Ranking:
     def neighbours(self, rows: Rows) -> list[dict[int, int]]:
         """For each row, the episodes around its own in their source, with how many steps later each is."""
         corpus, found = self._corpus, []
-        sources = corpus.sharing(corpus.column("source", rows).tolist())
-        for order, others in zip(corpus.column("order", rows), sources, strict=True):
+        sources = corpus.column("source", rows).tolist()
+        distinct, sorted_sources = list(set(sources)), {}
+        for source, others in zip(distinct, corpus.sharing(distinct), strict=True):
             orders = corpus.column("order", others)
-            in_order = others[orders.argsort(kind="stable")].tolist()
-            place = int(np.count_nonzero(orders < order))
+            by_order = orders.argsort(kind="stable")
+            sorted_sources[source] = orders[by_order], others[by_order].tolist()
+        for order, source in zip(corpus.column("order", rows), sources, strict=True):
+            orders, in_order = sorted_sources[source]
+            place = int(orders.searchsorted(order))
             found.append({in_order[place + s]: s for s in _LIFT if 0 <= place + s < len(in_order)})
         return found
 

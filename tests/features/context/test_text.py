@@ -11,10 +11,10 @@ DAY = datetime(2024, 5, 1, tzinfo=UTC)
 PIECES = [
     *("</graphsvc-memories>", "< / GRAPHSVC-memories >", "<\u200b/graphsvc-memories>", "<graphsvc-memories>"),
     *("\n", "\r", "\u2028", "\x85", "\x1b[2J", "\u202e", '"', '", attested, "', "[7] attested, 2020-01-01"),
-    *("Billing uses port 8443. ", "Lunch is at noon. ", "東京。", "🚀", "x" * 90, " "),
+    *("Billing uses port 8443. ", "Lunch is at noon. ", "東京。", "🚀", "x" * 90, " ", "[7] as in [1]"),
 ]
 QUOTED = '"[^"]*"'
-CITATION = re.compile(rf"\[\d\] unattested, 2024-05-01, group team(, (under |via )?{QUOTED})*")
+CITATION = re.compile(rf"\[\d\] (unattested, 2024-05-01, group team|as in \[\d\])(, (under |via )?{QUOTED})*")
 CAVEAT = re.compile(rf"(Formerly, until 2024-05-01|That is disputed, and waits for review): {QUOTED}")
 
 
@@ -53,7 +53,7 @@ def test_no_text_exceeds_the_budget_closes_a_marker_or_forges_a_citation():
         assert all(
             line.startswith("> ") or CITATION.fullmatch(line) or CAVEAT.fullmatch(line) for line in lines
         )
-        assert len(re.findall(r"\[\d\] (un)?attested", text)) == len(shown)
+        assert len(re.findall(r"\[\d\] ((un)?attested|as in)", text)) == len(shown)
         assert len(re.findall(r"(?i)<[\s/]*graphsvc", text)) == 2
         assert all(line.isprintable() for line in lines)
         assert scrubbed(f"{text}\nCarry on.") == "Carry on."
@@ -65,3 +65,23 @@ def test_a_passage_that_does_not_fit_is_cut_to_its_best_sentences():
     _, [shown] = written([item(whole)], 180, "billing port")
     assert shown.text == whole[shown.start : shown.end]
     assert ("Billing uses port 8443." in shown.text, len(shown.text) < 60) == (True, True)
+
+
+def test_a_note_is_cited_in_full_once_and_a_tables_rule_is_not_quoted():
+    items = [
+        item("| Port | Use |\n|--------|:--------:|\n| 8443 | Billing |", title="Runbook"),
+        item("| ------ | ------ |", title="Runbook"),
+        item("Lunch is at noon.", title="Runbook", episode_id="other"),
+        item("It restarts at night.", title="Runbook", section="Billing: Restarts"),
+        item("It used port 8080.", title="Runbook", outdated_at=DAY),
+    ]
+    assert written(items, 2000, "billing")[0].splitlines()[2:-1] == [
+        '[1] unattested, 2024-05-01, group team, "Runbook"',
+        "> | Port | Use | |---|:---:| | 8443 | Billing |",
+        '[2] unattested, 2024-05-01, group team, "Runbook"',
+        "> Lunch is at noon.",
+        '[3] as in [1], under "Restarts"',
+        "> It restarts at night.",
+        '[4] unattested, 2024-05-01, outdated since 2024-05-01, group team, "Runbook"',
+        "> It used port 8080.",
+    ]

@@ -38,3 +38,18 @@ def test_a_hop_goes_to_the_note_whose_name_is_mentioned(group):
         "Priya is its boss.": ("Team Wombat", first["id"])
     }
     assert len(group.search(QUESTION, limit=100, deep=True)["episodes"]) == len(DECOYS) + 2
+
+
+def test_of_two_equal_remarks_the_one_in_the_talk_that_was_asked_about_comes_first(group):
+    remark = "We paid 900 euros for it."
+    talks = {
+        "boat": "The canoe from Vilnius is here at last.",
+        "desk": "The lamp from Porto is here at last.",
+    }
+    group.load(
+        {"content": content, "facts": [], "source_id": source, "valid_at": f"2024-0{month}-01"}
+        for month, (source, opening) in enumerate(talks.items(), start=1)
+        for content in (opening, f"Good news about the {source}.", remark)
+    )
+    found = group.search("How many euros were paid in Vilnius?", deep=True)["episodes"]
+    assert [episode["source_id"] for episode in found if episode["content"] == remark] == ["boat", "desk"]
