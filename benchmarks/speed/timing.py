@@ -11,7 +11,8 @@ Call = Callable[[], object]
 
 SAMPLES = 100
 _ROUNDS = 10
-# Warming goes on in spells, until so many in a row have not beaten the quickest by this share.
+# Warming goes on in spells, until the quickest has not been beaten by this share for so many of them,
+# and for as many as it took to reach it.
 _SPELL_SECONDS, _SPELL_CALLS = 2, 3
 _STEADY_SPELLS, _GAIN = 4, 0.03
 
@@ -56,12 +57,12 @@ def timed(call: Call) -> float:
 
 def warm_until_steady(name: str, call: Call) -> None:
     """One rule for every side. Java goes on compiling for thousands of calls."""
-    quickest, steady, calls = float("inf"), 0, 0
-    while steady < _STEADY_SPELLS:
+    quickest, steady, spells, calls = float("inf"), 0, 0, 0
+    while steady < max(_STEADY_SPELLS, spells / 2):
         spell = Times()
         while len(spell) < _SPELL_CALLS or sum(spell) < 1000 * _SPELL_SECONDS:
             spell.append(timed(call))
-        calls += len(spell)
+        spells, calls = spells + 1, calls + len(spell)
         quickest, steady = (spell.p50, 0) if spell.p50 < (1 - _GAIN) * quickest else (quickest, steady + 1)
     print(f"{name}: steady at {spell.p50:.1f} ms after {calls:,} calls", file=sys.stderr)
 

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from graphsvc.core.service import Memory
 
 _BACKLOG = 2048
+# A search lets go of the interpreter's lock a hundred times, and beside an import waits this long for each.
+_SWITCH_SECONDS = 0.0002
 
 
 def read_settings() -> Settings:
@@ -105,6 +107,7 @@ class _Server(uvicorn.Server):
             timeout_graceful_shutdown=20,
         )
         super().__init__(config)
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self.on_stop: Callable[[], None] = lambda: None
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
