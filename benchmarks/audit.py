@@ -91,6 +91,7 @@ def _properties(group, text, predicate, weight, start):
     id = str(uuid4())
     stated = {"name": predicate, "fact": text, "weight": weight, "episodes": [str(uuid4())]}
     times = {"from_us": start, "to_us": OPEN, "created_us": 0, "known_from": 0, "known_to": OPEN}
+    times |= {"ends_known": [0], "ends": [OPEN]}
     return {"uuid": id, "group_id": group, "order": order(start, turn(0), id), **stated, **times}
 
 
