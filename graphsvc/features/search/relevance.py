@@ -20,7 +20,7 @@ _MEANING, _WORDS, _USUAL = 6, 2, 0.4
 # The cross-encoder learnt from questions. To it, any text with the words of "deploy it" will do.
 _MEANING_IN_PROMPT = 25
 # For what the cross-encoder cannot judge, these give a fit on its scale.
-_ALIGNED, _ALIGNED_WORDS, _ALIGNED_ZERO = 45, 0.3, -28.7
+_ALIGNED, _ALIGNED_WORDS, _ALIGNED_ZERO = 45, 0.3, -30.1
 _ALONE_MEANING, _ALONE_WORDS, _ILLEGIBLE_WORDS, _ALONE_ZERO = 20, 9, 14, -14.5
 
 
