@@ -17,6 +17,8 @@ _ORIGIN, _DESTINATION = "scratch-bulk", "bulk"
 _SOURCES = [f"source-{number}" for number in range(40)]
 # Together they are more than one of an import's batches.
 _LINES = 20
+# A promotion reads every earlier edition too, so each takes longer than the last.
+_MOST_EDITIONS = 7
 
 
 class Bulk:
@@ -30,7 +32,9 @@ class Bulk:
 
     def interrupt(self, api: Api, kill: Callable[[], None]) -> None:
         """`kill` returns once everything is up again."""
-        if self._editions[_ORIGIN] == self._editions[_DESTINATION]:
+        if self._editions[_DESTINATION] >= _MOST_EDITIONS:
+            kill()
+        elif self._editions[_ORIGIN] == self._editions[_DESTINATION]:
             self._interrupt_import(api, kill)
         else:
             self._interrupt_promotion(api, kill)
