@@ -299,7 +299,7 @@ export interface ContextQuery {
   denials?: boolean;
   /** The most that `text` may hold. */
   max_characters?: number;
-  /** Default: 0.2, or 0.4 if `unasked`; more beside a good answer. */
+  /** Default: 0.15, or 0.4 if `unasked`; more beside a good answer. */
   min_relevance?: number | null;
   /** False leaves out the second hop. */
   deep?: boolean;
@@ -991,7 +991,7 @@ export interface Item {
   episode_id: string;
   group_id: string;
   title: string | null;
-  /** The headings above a passage. */
+  /** The headings above a passage, but for its note's title. */
   section: string | null;
   source_id: string | null;
   author: string | null;

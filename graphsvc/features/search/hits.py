@@ -104,7 +104,7 @@ class Field:
         return priors
 
     def said_around(self, rows: Rows, shares: Mapping[str, float]) -> NDArray[np.float64]:
-        """A question's words are often spread over a few notes in a row. Those that each passage lacks count."""
+        """A question's words are often spread over notes in a row. Those that a passage lacks count."""
         around = np.repeat(rows[:, None], _NEIGHBOURS, axis=1)
         for own, neighbours in zip(around, self.ranking.neighbours(rows), strict=True):
             own[: len(neighbours)] = list(neighbours)
