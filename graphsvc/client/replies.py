@@ -102,6 +102,7 @@ class ContextItem(Record):
     end: int | None
     relevance: float
     via: Hop | None = optional(Hop)
+    namesakes: list[str] = each()
     held_at: datetime | None = instant
     noted_later: bool
     outdated_at: datetime | None = instant

@@ -65,6 +65,11 @@ class Item(Reply):
     end: int | None = None
     relevance: float = Field(description="From 0 to 1.")
     via: Hop | None = Field(None, description="If a hop reached it.")
+    namesakes: list[str] = Field(
+        default_factory=list,
+        exclude_if=lambda found: not found,
+        description="Whom it means, as `name [key]`, where other items mean another by that name.",
+    )
     held_at: datetime | None = Field(None, description="The time that the question names, if it held then.")
     noted_later: bool = Field(False, description="Whether it began after the time that the question names.")
     outdated_at: datetime | None = Field(None, description="When it stopped being true, if it has.")

@@ -32,6 +32,13 @@ def test_entities_that_differ_only_in_case_stay_apart(read):
     assert [line["facts"][0]["subject_key"] for line in found.lines] == ["Apple", "apple"]
 
 
+@pytest.mark.parametrize("spelling", ["Ana\u00a0Roy", "ana roy", "Ana  Roy"])
+def test_a_relation_that_spells_a_name_another_way_keeps_its_type(read, spelling):
+    relation = {"from": spelling, "relationType": "works at", "to": "Acme"}
+    found = read({"memory.jsonl": json_lines([{"name": "Ana Roy", "entityType": "person"}, relation])})
+    assert [line["facts"][0]["subject_type"] for line in found.lines] == ["person", "person"]
+
+
 CAMEL = {name.replace("_id", "Id").replace("_at", "At"): value for name, value in MEMORY.items()}
 
 

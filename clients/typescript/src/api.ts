@@ -1006,6 +1006,8 @@ export interface Item {
   relevance: number;
   /** If a hop reached it. */
   via: Hop | null;
+  /** Whom it means, as `name [key]`, where other items mean another by that name. */
+  namesakes?: string[];
   /** The time that the question names, if it held then. */
   held_at: string | null;
   /** Whether it began after the time that the question names. */

@@ -10,6 +10,7 @@ from graphsvc.core.one_state import in_one_state
 from graphsvc.features.context.amendments import with_amendments
 from graphsvc.features.context.caveats import with_caveats
 from graphsvc.features.context.items import item_of
+from graphsvc.features.context.namesakes import with_namesakes
 from graphsvc.features.context.other_dates import at_other_dates
 from graphsvc.features.context.reminders import applies, opening
 from graphsvc.features.context.repeats import without_repeats
@@ -75,10 +76,11 @@ class _Answer:
             hits = sorted(_nearly_best(hits), key=_start, reverse=True) + hits
         hits = self._now.with_what_holds(hits)
         asked = None if self._query.as_of else time_asked(question, self._view.as_of, self._date_of)
-        if not asked:
-            return without_repeats(list(map(item_of, hits)))
-        items = [_placed(item_of(hit), asked.period) for hit in self._ended_since(asked) + hits]
-        return without_repeats(items)
+        if asked:
+            items = [_placed(item_of(hit), asked.period) for hit in self._ended_since(asked) + hits]
+        else:
+            items = list(map(item_of, hits))
+        return without_repeats(with_namesakes(self._caller, self._view, items))
 
     def _ended_since(self, asked: Asked) -> list[Hit]:
         """What held then and holds no more. What still holds is found anyway."""

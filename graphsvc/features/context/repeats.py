@@ -18,5 +18,6 @@ def without_repeats(items: list[Item]) -> list[Item]:
 
 
 def _means_the_same(item: Item, earlier: Item) -> bool:
-    """What was true, and is true again, is said of both times."""
-    return bool(item.outdated_at) or not earlier.outdated_at
+    """What was true, and is true again, is said of both times. So is what holds of two namesakes."""
+    is_of_its_time = bool(item.outdated_at) or not earlier.outdated_at
+    return is_of_its_time and set(item.namesakes) <= set(earlier.namesakes)

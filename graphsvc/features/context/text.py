@@ -69,6 +69,8 @@ def _citation(item: Item, before: list[Item]) -> Iterator[str]:
     if item.section:
         innermost = preview(item.section.rpartition(": ")[2], _SECTION)
         yield f"under {_quoted(innermost)}"
+    for namesake in item.namesakes:
+        yield f"about {_quoted(namesake)}"
     if item.via:
         yield f"via {_quoted(preview(item.via.through, _SECTION))}"
 

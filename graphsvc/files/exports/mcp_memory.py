@@ -71,4 +71,5 @@ class _Graph:
             self._entities.execute("SELECT name, kind FROM entity WHERE folded = ?", [name_key(name)])
         )
         key = name if len(kinds) > 1 else None
-        return stated(**{role: name, f"{role}_type": term(kinds.get(name, "")), f"{role}_key": key})
+        kind = kinds.get(name, "") if key else next(iter(kinds.values()), "")
+        return stated(**{role: name, f"{role}_type": term(kind), f"{role}_key": key})

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from graphsvc.access.views import View
 from graphsvc.contract.episodes import Episode, Fact
+from graphsvc.model.entities import Entity
 from graphsvc.model.times import EARLIEST, Instant, to_microseconds
 from graphsvc.store.database import Reader, Row
 from graphsvc.store.shapes import episode_shape, fact_shape, to_episode, to_fact
@@ -91,6 +92,23 @@ def read_replaced(reader: Reader, view: View, episode_ids: Sequence[str]) -> lis
         **scope(view),
     )
     return [Replaced(**row)._replace(fact=row["fact"] and to_fact(row["fact"])) for row in rows]
+
+
+def read_keyed_entities(reader: Reader, view: View, episode_ids: Sequence[str]) -> dict[str, list[Entity]]:
+    """For each episode, the entities of its facts that have a key."""
+    [row] = reader.read(
+        f"""RETURN [episode IN $episodes | COLLECT {{
+            MATCH (e:Episodic {{uuid: episode}}) USING INDEX e:Episodic(uuid)
+            UNWIND e.entity_edges AS id {_FACT_BY_ID} WHERE {standing("f")}
+            UNWIND [startNode(f), endNode(f)] AS n WITH n WHERE n.external_key IS NOT NULL
+            RETURN DISTINCT [n.name, n.external_key]
+        }}] AS found""",
+        episodes=episode_ids,
+        **scope(view),
+    )
+    return {
+        id: sorted(Entity(*each) for each in own) for id, own in zip(episode_ids, row["found"], strict=True)
+    }
 
 
 def read_ended(reader: Reader, view: View, fact_ids: Sequence[str]) -> dict[str, EndedFact]:

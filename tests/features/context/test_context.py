@@ -52,6 +52,27 @@ def test_nothing_is_said_twice_and_a_fact_is_shown_where_no_passage_states_it(gr
     assert (item["kind"], item["text"]) == ("fact", "ledger is owned by Ann")
 
 
+def test_what_is_said_of_namesakes_names_their_keys_and_is_no_repeat(group):
+    staff = [("Alex Kim", "e-1"), ("Alex Kim", "e-2"), ("Mo Diaz", "e-3")]
+    group.load(
+        [
+            note(
+                f"{name} works in Sales.",
+                source_id=key,
+                facts=[fact(name, "works_in", "Sales", subject_key=key)],
+            )
+            for name, key in staff
+        ]
+    )
+    reply = ask(group, "Who works in Sales?")
+    assert sorted((item["text"], item.get("namesakes")) for item in reply["items"]) == [
+        ("Alex Kim works in Sales.", ["Alex Kim [e-1]"]),
+        ("Alex Kim works in Sales.", ["Alex Kim [e-2]"]),
+        ("Mo Diaz works in Sales.", None),
+    ]
+    assert 'about "Alex Kim [e-2]"' in reply["text"]
+
+
 @pytest.mark.parametrize("declared", [True, False], ids=["superseded", "single-valued"])
 def test_a_changed_value_gives_the_former_and_a_named_time_gets_what_held_then(group, declared):
     group.patch(single_valued=["listens_on"])

@@ -27,7 +27,7 @@ def item(text, **fields):
         "valid_at": DAY,
         "relevance": 1,
     }
-    return Item(**own, text=text, start=0, end=len(text), **fields)
+    return Item(**own | fields, text=text, start=0, end=len(text))
 
 
 def test_no_text_exceeds_the_budget_closes_a_marker_or_forges_a_citation():
