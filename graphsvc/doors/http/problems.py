@@ -20,6 +20,8 @@ from graphsvc.model import limits
 
 _MEDIA_TYPE = "application/problem+json"
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "2"}}
+# Python 3.13 renamed these, and a reply must not depend on the interpreter.
+_TITLES = {413: "Request Entity Too Large", 422: "Unprocessable Entity"}
 _ROUTES: dict[Operation, str] = {
     "list_groups": "GET /v1/groups lists yours.",
     "list_keys": "GET /v1/keys lists their ids.",
@@ -65,7 +67,7 @@ def _response(status: int, fields: dict[str, Any], headers: Mapping[str, str] | 
     note(code=fields["code"])
     # A detail can repeat a caller's text, which need not be valid Unicode.
     fields["detail"] = fields["detail"].encode(errors="replace").decode()
-    problem = Problem(title=HTTPStatus(status).phrase, status=status, **fields)
+    problem = Problem(title=_TITLES.get(status, HTTPStatus(status).phrase), status=status, **fields)
     return JSONResponse(problem.model_dump(mode="json"), status, headers, _MEDIA_TYPE)
 
 

@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 LONGEST_PAUSE_SECONDS = 30
 _DISK_POLL_SECONDS = 0.25
 _HEALTH_POLL_SECONDS = 3
+_LAST_REPLY_SECONDS = 2
 # By then the server has loaded the classes that a start and a search need.
 _ARCHIVE_AFTER_SECONDS = 120
 
@@ -146,6 +147,8 @@ class EmbeddedNeo4j:
                 process = self._process
                 if self._was_ready and is_broken(driver) and self._can_recover():
                     logger.error("Neo4j stopped its database, as it does when the disk is full.")
+                    # The write that failed may still be waiting for its reply, which names the cause.
+                    self._stopping.wait(_LAST_REPLY_SECONDS)
                     process.kill()
 
     def _can_recover(self) -> bool:

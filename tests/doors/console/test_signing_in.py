@@ -33,7 +33,10 @@ def test_a_pasted_key_opens_the_linked_view_until_it_is_revoked(tab, url, admin,
 
     tab.go("graph", group=group.id)
     expect(page.get_by_role("alert")).to_contain_text("No such group")
+    with page.expect_response(lambda response: response.status == 404):
+        tab.button("Try again").click()
 
     admin.delete(f"/v1/keys/{user.key_id}").raise_for_status()
-    tab.button("Try again").click()
+    # The page may notice by itself, so no button is sure to be there.
+    page.evaluate("location.hash = '#/groups'")
     expect(tab.field("API key")).to_be_visible()
