@@ -1,5 +1,6 @@
 """Running a query in its principal's turn, and stopping it when its time is up or its client has left."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from graphsvc.contract.errors import Refusal
@@ -8,7 +9,9 @@ from graphsvc.core.turns import Turns
 from graphsvc.store.analyst.running import Run, Table
 
 _AT_ONCE = 8
-_TURNS = Turns("Cypher queries", _AT_ONCE, each=2)
+# A query can fill a core, and on a small machine two would leave none for anyone's searches.
+_EACH = 2 if (os.cpu_count() or 1) >= 4 else 1
+_TURNS = Turns("Cypher queries", _AT_ONCE, each=_EACH)
 # Neo4j cannot interrupt planning or a regular expression. The caller is answered on time all the same,
 # and what runs on keeps its thread and its turn.
 _THREADS = ThreadPoolExecutor(_AT_ONCE, thread_name_prefix="cypher")

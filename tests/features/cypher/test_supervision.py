@@ -46,7 +46,7 @@ def test_work_that_outlives_its_reply_keeps_its_turn(caller, user, admin, monkey
     monkeypatch.setattr(supervision, "_LONGEST_WAIT_SECONDS", 0)
     work, query = Overdue(), {"query": "RETURN 1"}
     try:
-        for _ in range(2):
+        for _ in range(supervision._EACH):
             with pytest.raises(QueryTimeout):
                 supervision.supervised(caller(user.principal), work)
         assert "Your earlier" in expect(user.post("/v1/cypher", json=query), 429)["detail"]
