@@ -5,6 +5,7 @@ from collections import defaultdict
 from graphsvc.access.views import View
 from graphsvc.contract.context import Item
 from graphsvc.core.caller import Caller
+from graphsvc.model.entities import Entity
 from graphsvc.model.names import name_key
 from graphsvc.store.reading.search import read_keyed_entities
 
@@ -14,10 +15,7 @@ def with_namesakes(caller: Caller, view: View, items: list[Item]) -> list[Item]:
     if not items or not any(group.has_keys for group in view.groups):
         return items
     keyed = read_keyed_entities(caller.database, view, list({item.episode_id for item in items}))
-    named = [
-        [entity for entity in keyed[item.episode_id] if name_key(entity.name) in name_key(item.text)]
-        for item in items
-    ]
+    named = [_named_in(item.text, keyed[item.episode_id]) for item in items]
     keys = defaultdict(set)
     for entities in named:
         for entity in entities:
@@ -28,3 +26,8 @@ def with_namesakes(caller: Caller, view: View, items: list[Item]) -> list[Item]:
         )
         for item, own in zip(items, named, strict=True)
     ]
+
+
+def _named_in(text: str, entities: list[Entity]) -> list[Entity]:
+    folded = name_key(text)
+    return [entity for entity in entities if name_key(entity.name) in folded]

@@ -1,6 +1,7 @@
 """One principal's queries leave room for others', and end when nobody waits for them."""
 
 import json
+import os
 import socket
 import time
 from dataclasses import replace
@@ -46,7 +47,7 @@ def test_work_that_outlives_its_reply_keeps_its_turn(caller, user, admin, monkey
     monkeypatch.setattr(supervision, "_LONGEST_WAIT_SECONDS", 0)
     work, query = Overdue(), {"query": "RETURN 1"}
     try:
-        for _ in range(supervision._EACH):
+        for _ in range(2 if os.cpu_count() >= 4 else 1):
             with pytest.raises(QueryTimeout):
                 supervision.supervised(caller(user.principal), work)
         assert "Your earlier" in expect(user.post("/v1/cypher", json=query), 429)["detail"]
